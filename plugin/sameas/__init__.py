@@ -1,0 +1,1 @@
+"""Finds the nodes that mean the same thing in two knowledge graphs."""
