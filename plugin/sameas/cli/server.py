@@ -1,0 +1,37 @@
+"""sameas server: control the local Neo4j."""
+
+import typer
+
+app = typer.Typer()
+server = typer.Typer(no_args_is_help=True)
+app.add_typer(server, name="server", help="Control the local Neo4j.")
+
+
+@server.command()
+def start() -> None:
+    """Start the local Neo4j. Any command that needs it does so too."""
+    from sameas.server import LocalServer
+
+    LocalServer().start()
+    status()
+
+
+@server.command()
+def stop() -> None:
+    """Stop the local Neo4j. Its data stays."""
+    from sameas.server import LocalServer
+
+    print("Stopped the local Neo4j." if LocalServer().stop() else "The local Neo4j is not running.")
+
+
+@server.command()
+def status() -> None:
+    """Say whether the local Neo4j is running, and how to log in."""
+    from sameas.server import LocalServer
+
+    local = LocalServer()
+    if login := local.status():
+        print(f"Neo4j {local.release().version} is running at {login.uri}")
+        print(f"The user is {login.username}, and the password is in {local.password_file}")
+    else:
+        print("The local Neo4j is not running.")

@@ -1,0 +1,5 @@
+"""A real Neo4j on this machine, for users who name no server of their own."""
+
+from sameas.server.local import LocalServer, Login
+
+__all__ = ["LocalServer", "Login"]

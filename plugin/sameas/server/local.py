@@ -1,0 +1,188 @@
+"""The local server: its folder, its password, and starting and stopping it."""
+
+import os
+import secrets
+import socket
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import neo4j
+import psutil
+from filelock import FileLock
+from neo4j.exceptions import AuthError, DriverError, Neo4jError
+
+from sameas import paths
+from sameas.server import process
+from sameas.server.releases import LONG_TERM, Release, find_release
+from sameas_cypher import statement
+from sameas_loaders.errors import SameasError
+from sameas_loaders.progress import track
+
+_START_SECONDS = 600  # Recovery after a crash can be slow. A server that fails exits much sooner.
+_STOP_SECONDS = 120
+
+
+@dataclass(frozen=True)
+class Login:
+    """How to reach a server."""
+
+    uri: str
+    username: str = "neo4j"
+    password: str = field(default="", repr=False)
+
+    def driver(self) -> neo4j.Driver:
+        return neo4j.GraphDatabase.driver(
+            self.uri,
+            auth=(self.username, self.password) if self.password else None,
+            connection_timeout=10,
+            notifications_min_severity="OFF",
+            telemetry_disabled=True,
+        )
+
+
+class LocalServer:
+    """The Neo4j of one SAMEAS_HOME. Any number of processes may use it at once."""
+
+    def __init__(self, home: Path | None = None) -> None:
+        self.folder = ((home or paths.home()) / "neo4j").resolve()
+        self.password_file = self.folder / "password"
+        self.log = self.folder / "console.log"
+        self._port_file = self.folder / "port"
+        self._series_file = self.folder / "series"
+
+    def start(self) -> Login:
+        """Start the server unless it runs already, and wait until it answers."""
+        try:
+            self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._lock():
+                release = self.release()
+                server = process.find(self.folder)
+                if server and not self._is_current():
+                    self._stop()
+                    server = None
+                self._wait_for(server or self._launch(release))
+                return self._login()
+        except OSError as error:
+            raise SameasError(f"Cannot start the local Neo4j: {error}") from error
+
+    def stop(self) -> bool:
+        """Stop the server, and say whether it was running. Its data stays."""
+        if not self.folder.is_dir():
+            return self._stop()
+        with self._lock():
+            return self._stop()
+
+    def status(self) -> Login | None:
+        """How to reach the server, or None if it is not running."""
+        return self._login() if self._port_file.exists() and process.find(self.folder) else None
+
+    def release(self) -> Release:
+        """The release that SAMEAS_NEO4J_VERSION names, or else the one that made the store."""
+        stored = _read(self._series_file)
+        release = find_release(os.environ.get("SAMEAS_NEO4J_VERSION") or stored or LONG_TERM)
+        if stored and stored != release.series:
+            raise SameasError(
+                f"The data in {self.folder} belongs to Neo4j {stored}, and a change of version "
+                f"cannot be undone. Unset SAMEAS_NEO4J_VERSION, or give {release.series} a "
+                "SAMEAS_HOME of its own."
+            )
+        return release
+
+    def _lock(self) -> FileLock:
+        return FileLock(self.folder / "sameas.lock")
+
+    def _login(self) -> Login:
+        uri = f"bolt://127.0.0.1:{_read(self._port_file)}"
+        return Login(uri, password=_read(self.password_file))
+
+    def _is_current(self) -> bool:
+        """False for a server that has outlived its folder."""
+        return self._port_file.exists()
+
+    def _launch(self, release: Release) -> psutil.Process:
+        java = process.java_command(release)
+        self._configure()
+        if not self._series_file.exists():
+            password = secrets.token_hex(24)
+            process.set_initial_password(java, self.folder, password)
+            _write(self.password_file, password)
+            _write(self._series_file, release.series)
+        return process.launch(java, self.folder, release, self.log)
+
+    def _configure(self) -> None:
+        port = _free_port(preferred=int(_read(self._port_file) or 0))
+        _write(self._port_file, str(port))
+        _write(
+            self.folder / "conf" / "neo4j.conf",
+            Path(__file__).with_name("neo4j.conf").read_text()
+            + f"\nserver.bolt.listen_address=:{port}\nserver.bolt.advertised_address=:{port}\n",
+        )
+
+    def _wait_for(self, server: psutil.Process) -> None:
+        if self._answers():
+            return
+        deadline = time.monotonic() + _START_SECONDS
+        for _ in track([server], "Starting Neo4j"):
+            while not self._answers():
+                if not _is_alive(server) or time.monotonic() > deadline:
+                    raise SameasError(f"The local Neo4j did not start. Its log is {self.log}.")
+                time.sleep(0.1)
+
+    def _answers(self) -> bool:
+        try:
+            with self._login().driver() as driver, driver.session(database="neo4j") as session:
+                session.run(statement("server/ping")).consume()
+        except AuthError:
+            raise SameasError(
+                f"The local Neo4j refused the password in {self.password_file}. "
+                "If you changed the password, write the new one there."
+            ) from None
+        except (DriverError, Neo4jError):
+            return False
+        return True
+
+    def _stop(self) -> bool:
+        server = process.find(self.folder)
+        if not server:
+            return False
+        deadline = time.monotonic() + _STOP_SECONDS
+        with suppress(psutil.NoSuchProcess):
+            server.terminate()
+            while _is_alive(server):
+                if time.monotonic() > deadline:
+                    server.kill()  # The next start recovers every committed transaction.
+                time.sleep(0.05)
+        return True
+
+
+def _is_alive(server: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        # A JVM shows as a zombie before its last thread has let go of the store and the port.
+        exited = server.status() == psutil.STATUS_ZOMBIE and server.num_threads() <= 1
+        return server.is_running() and not exited
+    return False
+
+
+def _free_port(preferred: int) -> int:
+    """Keep the last port if possible, so that open drivers survive a restart."""
+    try:
+        listener = socket.create_server(("127.0.0.1", preferred))
+    except OSError:
+        listener = socket.create_server(("127.0.0.1", 0))
+    with listener:
+        return int(listener.getsockname()[1])
+
+
+def _read(file: Path) -> str:
+    return file.read_text(encoding="utf-8").strip() if file.exists() else ""
+
+
+def _write(file: Path, text: str) -> None:
+    """Write all or nothing, for the owner's eyes only."""
+    partial = file.with_suffix(".part")
+    file.parent.mkdir(exist_ok=True)
+    partial.touch(0o600)
+    partial.write_text(text, encoding="utf-8")
+    partial.replace(file)
