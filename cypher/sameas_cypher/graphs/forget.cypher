@@ -1,0 +1,1 @@
+MATCH (g:SameasGraph {name: $graph}) DELETE g

@@ -1,0 +1,1 @@
+MATCH (g:SameasGraph) RETURN properties(g) AS graph ORDER BY g.name

@@ -1,0 +1,3 @@
+UNWIND $given AS key
+MATCH (n:SameasEntity {graph: $graph, key: key})
+RETURN collect(key) AS keys, collect(elementId(n)) AS ids

@@ -1,0 +1,1 @@
+CREATE (:SameasUndo {graph: $graph, number: $number, step: $step})

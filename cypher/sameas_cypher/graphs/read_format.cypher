@@ -1,0 +1,1 @@
+MATCH (s:SameasStore) RETURN max(s.format) AS format

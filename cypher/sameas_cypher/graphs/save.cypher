@@ -1,0 +1,1 @@
+MERGE (g:SameasGraph {name: $graph}) SET g += $properties

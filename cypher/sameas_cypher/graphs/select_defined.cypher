@@ -1,0 +1,1 @@
+MATCH (n:%{labels}) WHERE NOT n:SameasEntity RETURN elementId(n) AS id

@@ -1,0 +1,1 @@
+MERGE (s:SameasStore {name: 'sameas'}) ON CREATE SET s.format = $format
