@@ -1,5 +1,8 @@
 """sameas server: control the local Neo4j."""
 
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 app = typer.Typer()
@@ -35,3 +38,13 @@ def status() -> None:
         print(f"The user is {login.username}, and the password is in {local.password_file}")
     else:
         print("The local Neo4j is not running.")
+
+
+@server.command()
+def jar(
+    path: Annotated[Path, typer.Argument(help="A plugins folder, or a .jar file.")] = Path(),
+) -> None:
+    """Write the jar of procedures, for a Neo4j of your own."""
+    from sameas.server import write_jar
+
+    print(f"Wrote {write_jar(path)}. Put it in Neo4j's plugins folder and restart Neo4j.")

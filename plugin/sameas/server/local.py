@@ -14,7 +14,7 @@ from filelock import FileLock
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
 from sameas import paths
-from sameas.server import process
+from sameas.server import procedures, process
 from sameas.server.releases import LONG_TERM, Release, find_release
 from sameas_cypher import statement
 from sameas_loaders.errors import SameasError
@@ -51,6 +51,7 @@ class LocalServer:
         self.log = self.folder / "console.log"
         self._port_file = self.folder / "port"
         self._series_file = self.folder / "series"
+        self._jar = self.folder / "plugins" / procedures.JAR_NAME
 
     def start(self) -> Login:
         """Start the server unless it runs already, and wait until it answers."""
@@ -98,12 +99,14 @@ class LocalServer:
         return Login(uri, password=_read(self.password_file))
 
     def _is_current(self) -> bool:
-        """False for a server that has outlived its folder."""
-        return self._port_file.exists()
+        """False for a server that has outlived its folder, or this version of the procedures."""
+        return self._jar.exists() and self._jar.read_bytes() == procedures.jar_bytes()
 
     def _launch(self, release: Release) -> psutil.Process:
         java = process.java_command(release)
         self._configure()
+        self._jar.parent.mkdir(exist_ok=True)
+        procedures.write_jar(self._jar)
         if not self._series_file.exists():
             password = secrets.token_hex(24)
             process.set_initial_password(java, self.folder, password)
