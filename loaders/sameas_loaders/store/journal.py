@@ -7,7 +7,7 @@ its connection, so whoever gets the lock and finds the mark knows to undo the re
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from uuid import uuid4
@@ -48,6 +48,18 @@ def settled(driver: Driver, name: str) -> GraphInfo:
             if info:
                 return info
     return catalog.find(driver, name)
+
+
+def tidy(driver: Driver) -> None:
+    """Undo the loads that were cut off, without waiting for those that are under way."""
+    for info in catalog.everything(driver).values():
+        if info.writing:
+            with suppress(SameasError):
+                with database.session(driver) as session:
+                    probe = session.begin_transaction(timeout=1)
+                    run(probe, "graphs/lock", graph=info.name)
+                    probe.rollback()
+                settled(driver, info.name)
 
 
 def apply(driver: Driver, old: GraphInfo | None, new: GraphInfo, changes: Iterable[Change]) -> None:

@@ -1,0 +1,97 @@
+"""The verbs for graphs in Neo4j: load, define, list, drop and query."""
+
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from neo4j import Driver
+
+from sameas_loaders.errors import SameasError
+from sameas_loaders.readers import ReadOptions, read_files
+from sameas_loaders.store import catalog, database, journal
+from sameas_loaders.store.catalog import GraphInfo
+from sameas_loaders.store.defining import Defined, define_graph
+from sameas_loaders.store.loading import Loaded, remove_graph, write_graph
+
+AnyPath = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Dropped:
+    graph: str
+    retired: int
+    """Loaded nodes that stay, because they hold something that a user added."""
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[tuple[Any, ...]]
+    changes: dict[str, int]
+    """What the statement wrote, such as `nodes_created`."""
+
+
+def load(
+    driver: Driver,
+    paths: AnyPath | Sequence[AnyPath],
+    graph: str,
+    options: ReadOptions = ReadOptions(),
+    *,
+    replace: bool = False,
+) -> Loaded:
+    """Make `graph` equal to the files. Nodes that stay keep their links and decisions.
+
+    Without `replace`, it refuses to remove most of the entities, as the wrong file would.
+    """
+    paths = [paths] if isinstance(paths, str | PathLike) else paths
+    contents = read_files([Path(path) for path in paths], options)
+    return write_graph(driver, graph, contents, replace=replace)
+
+
+def define(
+    driver: Driver,
+    graph: str,
+    labels: str | Sequence[str],
+    key: str | None = None,
+    names: str | Sequence[str] = (),
+) -> Defined:
+    """Make `graph` of the nodes that have any of `labels`, without changing or copying them.
+
+    A name property is `title`, or `Movie.title` for one label. What is not given is proposed.
+    """
+    return define_graph(driver, graph, _listed(labels), key, _listed(names))
+
+
+def list_graphs(driver: Driver) -> list[GraphInfo]:
+    journal.tidy(driver)
+    return catalog.list_graphs(driver)
+
+
+def drop(driver: Driver, graph: str) -> Dropped:
+    """Remove a graph and its alignments. Whatever a user made stays."""
+    from sameas.links import drop_alignments
+
+    journal.settled(driver, graph)
+    drop_alignments(driver, graph)
+    return Dropped(graph, remove_graph(driver, graph))
+
+
+def query(driver: Driver, cypher: str, parameters: Mapping[str, Any] | None = None) -> Table:
+    """Run one statement. It is never retried, since it may not be safe to repeat."""
+    if not cypher.strip():
+        raise SameasError("The Cypher statement is empty.")
+    with suppress(SameasError):  # Plain Cypher works on any database, whatever its format.
+        journal.tidy(driver)
+    with database.session(driver) as session:
+        result = session.run(cypher, dict(parameters or {}))
+        columns, rows = list(result.keys()), list(map(tuple, result))
+        counters = vars(result.consume().counters)
+    changes = {name: count for name, count in counters.items() if not name.startswith("_")}
+    return Table(columns, rows, changes)
+
+
+def _listed(names: str | Sequence[str]) -> list[str]:
+    return [names] if isinstance(names, str) else list(names)
