@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
 from functools import lru_cache
@@ -100,7 +101,7 @@ def tagged_name(text: str) -> Name:
 @lru_cache(maxsize=4096)
 def name_role(prop: str) -> tuple[Role | None, str]:
     """The role of a property, and the language in one such as `name_fr`."""
-    words = _words(prop)
+    words = words_of(prop)
     if (role := ROLES.get("".join(words))) is not None:
         return role, ""
     if len(words) > 1 and re.fullmatch("(?!id|no|nr)[a-z]{2}", words[-1]):
@@ -109,7 +110,7 @@ def name_role(prop: str) -> tuple[Role | None, str]:
             return role, words[-1]
     named = any(ROLES.get(word) in (Role.NAME, Role.TITLE) for word in words)
     glued = "".join(words).endswith(("name", "名称", "名"))
-    return (Role.COMPOUND if (named or glued) and not _key_rank(prop) else None), ""
+    return (Role.COMPOUND if (named or glued) and not key_rank(prop) else None), ""
 
 
 def name_properties(properties: Iterable[str]) -> list[str]:
@@ -129,6 +130,14 @@ def choose_names(columns: Columns) -> list[str]:
     """Propose the name properties: by what they are called, else by what they hold."""
     filled = {prop: values for prop, values in columns.items() if any(values)}
     chosen = name_properties(filled)
+    # Beside a `name`, a `label` that keeps repeating itself is a class.
+    counts = {prop: Counter(filter(None, filled[prop])) for prop in chosen}
+    if any(words_of(prop) == ["name"] for prop in chosen):
+        chosen = [
+            p
+            for p in chosen
+            if words_of(p) != ["label"] or len(counts[p]) > 0.7 * counts[p].total()
+        ]
     if any(name_role(prop)[0] is not Role.ALIAS for prop in chosen):
         return chosen
     scores = {
@@ -143,7 +152,7 @@ def choose_names(columns: Columns) -> list[str]:
 
 def key_properties(properties: Iterable[str]) -> list[str]:
     """The properties that are called like a key, best first."""
-    return sorted(filter(_key_rank, properties), key=_key_rank)
+    return sorted(filter(key_rank, properties), key=key_rank)
 
 
 def choose_key(columns: Columns) -> str | None:
@@ -178,14 +187,15 @@ def _spaced(local: str) -> str:
     return " ".join(local.replace("_", " ").split())
 
 
-def _words(prop: str) -> list[str]:
+def words_of(prop: str) -> list[str]:
+    """The words of a property's name, in lower case and without a prefix such as `rdfs__`."""
     local = unicodedata.normalize("NFC", local_name(prop)).strip("_").rpartition("__")[2]
     return re.findall(r"[^\s_:.()\[\]/@-]+", CAMEL.sub(" ", local).casefold())
 
 
-def _key_rank(prop: str) -> int:
+def key_rank(prop: str) -> int:
     """1 for `id`, 2 for `customer_id`, 3 for `code`, 4 for `item_no`; 0 for anything else."""
-    words = _words(prop)
+    words = words_of(prop)
     for rank, known in ((1, KEY_WORDS), (3, CODE_WORDS + CODE_WORDS_ABROAD)):
         if words and (words[0] in known or words[-1] in known):
             return rank + (len(words) > 1)

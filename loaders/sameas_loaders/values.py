@@ -9,12 +9,17 @@ from collections.abc import Callable, Iterable, Sequence
 from datetime import date
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from anyascii import anyascii
 
 DATE_ORDERS = ("dmy", "mdy")
 DECIMAL_MARKS = (".", ",")
 LONGEST = 40
+TRUTH_VALUES = {"True", "TRUE", "False", "FALSE"}
+
+Reader = Callable[[str, str], str | None]
+"""Gives a value's one spelling under a convention, or None if it does not fit."""
 
 MONTH_NAMES = (
     "january janvier januar enero gennaio janeiro januari",
@@ -37,6 +42,7 @@ MONTHS = {
     for spelling in (name, name[:3], name[:4])
     if spelling != "jui"
 }
+DIGIT = re.compile(r"\d")
 TIME = re.compile(r"(?i)[T ,]+(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([AP]M)? ?(Z|UTC|[+-][\d:]+)?$")
 YEAR_FIRST = re.compile(r"\+?(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)[日일.Z]?")
 COMPACT = re.compile(r"(1[89]\d\d|20\d\d)(\d\d)(\d\d)")
@@ -46,8 +52,8 @@ MONTH_DAY = re.compile(r"([a-z]{3,})\W*(\d\d?)(?:st|nd|rd|th)?\W+(\d{4})")
 WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 NUMBERS = {
     mark: re.compile(
-        rf"([+-]?)(0|[1-9]\d*|[1-9]\d\d?\d?(?:[{groups}'’ \xa0\u202f]\d{{3}})+|(?=[{mark}]\d))"
-        rf"(?:[{mark}](\d+)([eE][+-]?\d\d?)?)?"
+        rf"([+-]?)(0|[1-9]\d*|[1-9]\d\d?\d?(?:[{groups}'’ ]\d{{3}})+|(?=[{mark}]\d))"
+        rf"(?:[{mark}](\d+))?((?:[eE][+-]\d\d?)|(?(3)[eE]\d\d?))?"
     )
     for mark, groups in (".,", ",.")
 }
@@ -63,32 +69,45 @@ class Spelling(NamedTuple):
 def canonical_values(values: Sequence[str], spelling: Spelling = Spelling()) -> list[str]:
     """Respell the values of one property. Codes such as `007` and `1e3` stay as they are."""
     respelled = {
-        value: next(iter(readings))
-        for value, readings in _readings(values, spelling).items()
-        if len(readings) == 1
+        value: min(ways) for value, ways in readings(values, spelling).items() if len(ways) == 1
     }
     return [respelled.get(value, value) for value in values]
 
 
-def ambiguous_values(values: Sequence[str], spelling: Spelling = Spelling()) -> dict[str, set[str]]:
-    """The values of one property that can be read in two ways, with those readings."""
-    return {value: both for value, both in _readings(values, spelling).items() if len(both) > 1}
-
-
-def _readings(values: Iterable[str], spelling: Spelling) -> dict[str, set[str]]:
-    short = {value for value in set(values) if len(value) <= LONGEST and re.search(r"\d", value)}
-    numbers = _agreed(short, _number, DECIMAL_MARKS, spelling.decimal)
-    dates = _agreed(short, _date, DATE_ORDERS, spelling.dates)
+def readings(values: Iterable[str], spelling: Spelling = Spelling()) -> dict[str, set[str]]:
+    """What each date, number and truth value of one property can mean: one thing, or two."""
+    distinct = set(values)
+    short = _candidates(distinct)
+    found = _agreed(short, _number, DECIMAL_MARKS, spelling.decimal)
+    found |= _agreed(short - found.keys(), _date, DATE_ORDERS, spelling.dates)
+    found |= {value: {value.lower()} for value in distinct & TRUTH_VALUES}
     # 19690505 is a date only among its like, or a phone number would now and then be one.
     compact = {value: _compact_date(value) for value in short if value.isdigit()}
-    if sum(map(bool, compact.values())) >= 0.9 * len(compact):
-        dates |= {value: {day} for value, day in compact.items() if day}
-    return numbers | dates
+    if sum(map(bool, compact.values())) >= 0.8 * len(compact):
+        found |= {value: {day} for value, day in compact.items() if day}
+    return found
+
+
+def shown_spelling(values: Iterable[str]) -> Spelling:
+    """The conventions that some of the values show, and none contradicts."""
+    short = _candidates(set(values))
+
+    def only(read: Reader, conventions: Sequence[str]) -> str | None:
+        readable = {way: {value for value in short if read(value, way)} for way in conventions}
+        anyhow = set().union(*readable.values())
+        fitting = [way for way in conventions if readable[way] == anyhow]
+        return fitting[0] if len(fitting) == 1 else None
+
+    return Spelling(only(_date, DATE_ORDERS), only(_number, DECIMAL_MARKS))
+
+
+def _candidates(values: set[str]) -> set[str]:
+    return {value for value in values if len(value) <= LONGEST and DIGIT.search(value)}
 
 
 def _agreed(
     values: set[str],
-    read: Callable[[str, str], str | None],
+    read: Reader,
     conventions: Sequence[str],
     stated: str | None,
 ) -> dict[str, set[str]]:
@@ -96,15 +115,16 @@ def _agreed(
     found = {way: {v: text for v in values if (text := read(v, way))} for way in conventions}
     most = max(map(len, found.values()))
     best = [way for way in conventions if len(found[way]) == most]
-    readings = {value: {text} for texts in found.values() for value, text in texts.items()}
-    for value in readings:
-        ways = [stated] if stated else best
-        readings[value] = {found[w][value] for w in ways if value in found[w]} or readings[value]
-    return readings
+    ways = [stated] if stated else best
+    return {
+        value: {found[way][value] for way in ways if value in found[way]} or {text}
+        for texts in found.values()
+        for value, text in texts.items()
+    }
 
 
 def _number(value: str, mark: str) -> str | None:
-    match = NUMBERS[mark].fullmatch(value.strip().replace("−", "-"))
+    match = NUMBERS[mark].fullmatch(normalize("NFKC", value).strip().replace("−", "-"))
     if not match or (match[1] == "+" and not match[3]):  # +33 612 345 678 is a phone number.
         return None
     sign, whole, fraction, exponent = match.groups("")

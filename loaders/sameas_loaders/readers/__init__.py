@@ -8,27 +8,50 @@ from sameas_loaders.graph import Graph
 from sameas_loaders.progress import track
 from sameas_loaders.readers.blank_nodes import rename_blank_nodes
 from sameas_loaders.readers.draft import Draft
+from sameas_loaders.readers.grids import TABLE_FORMATS, Grid, read_grids
+from sameas_loaders.readers.headers import find_tables
 from sameas_loaders.readers.layouts import is_side, read_side, refuse_pair_folder
 from sameas_loaders.readers.options import ReadOptions
 from sameas_loaders.readers.rdf import RDF_FORMATS, read_rdf
 from sameas_loaders.readers.source import format_of
 from sameas_loaders.readers.statements import Statements, interpret
+from sameas_loaders.readers.tables import add_tables
 
 __all__ = ["ReadOptions", "read_files"]
 
 
+FORMATS = (*RDF_FORMATS, *TABLE_FORMATS)
+
+
 def read_files(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Graph:
-    """Read files that together hold one graph."""
+    """Read files, or folders of files, that together hold one graph."""
+    files = list(dict.fromkeys(file for path in paths for file in _files(Path(path))))
     statements, draft = Statements(), Draft()
-    for path in track([Path(path) for path in paths], "Reading"):
-        if path.is_dir():
-            refuse_pair_folder(path)
+    grids: list[Grid] = []
+    for path in track(files, "Reading"):
         if is_side(path):
             read_side(path, statements)
         elif format_of(path) in RDF_FORMATS:
             read_rdf(path, statements)
         else:
-            raise SameasError(f"Cannot tell the format of {path} from its name.")
+            grids += read_grids(path, options.sheets)
     rename_blank_nodes(statements)
     interpret(statements, options, draft)
+    add_tables(find_tables(grids), options, draft)
     return draft.graph()
+
+
+def _files(path: Path) -> list[Path]:
+    if not path.exists():
+        raise SameasError(f"There is no file {path}.")
+    if path.is_dir():
+        refuse_pair_folder(path)
+        visible = (file for file in path.iterdir() if not file.name.startswith((".", "~$")))
+        if files := sorted(file for file in visible if format_of(file) in FORMATS):
+            return files
+        raise SameasError(f"{path} holds no file that ends in one of: {', '.join(FORMATS)}.")
+    if not is_side(path) and format_of(path) not in FORMATS:
+        raise SameasError(
+            f"Cannot tell the format of {path}. Its name must end in one of: {', '.join(FORMATS)}."
+        )
+    return [path]

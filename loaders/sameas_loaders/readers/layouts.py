@@ -8,6 +8,13 @@ from sameas_loaders.readers.source import plain_name, read_text
 from sameas_loaders.readers.statements import LABEL, Statements
 
 SIDE_FILE = re.compile(r"(ent_ids|triples|rel_triples|attr_triples)_([12])")
+NUMBERED_PAIRS = {
+    "ref_ent_ids": "ent_ids",
+    "sup_ent_ids": "ent_ids",
+    "ill_ent_ids": "ent_ids",
+    "ref_r_ids": "rel_ids",
+    "sup_r_ids": "rel_ids",
+}
 LITERAL = re.compile(r'(?s)"(.*)"(?:@([\w-]+)|\^\^\S+)?(?: ?\.)?')
 
 
@@ -45,9 +52,8 @@ def read_side(path: Path, statements: Statements) -> None:
     for place, (number, text) in rows("ent_ids", 2):
         if number in keys:
             raise SameasError(f"{place}: the id {number} is used twice.")
-        # Some copies list names in place of IRIs, and names are not unique.
-        keys[number] = text if "://" in text else number
-        if "://" not in text:
+        keys[number] = _key(number, text)
+        if keys[number] == number:
             statements.literals[LABEL].append((number, text, ""))
     statements.nodes.update(keys.values())
     relations = {number: iri for _, (number, iri) in rows("rel_ids", 2)}
@@ -57,6 +63,22 @@ def read_side(path: Path, statements: Statements) -> None:
             raise SameasError(f"{place}: ent_ids_{side} has no entity {missing}.")
         edge = keys.get(head, head), keys.get(tail, tail)
         statements.links[relations.get(relation, relation)].append(edge)
+
+
+def keys_of_numbers(pairs_file: Path) -> tuple[dict[str, str], dict[str, str]]:
+    """The keys behind the numbers in a file such as `ref_ent_ids`. Empty for any other file."""
+    listing = NUMBERED_PAIRS.get(plain_name(pairs_file).name)
+    files = [pairs_file.with_name(f"{listing}_{side}") for side in (1, 2)]
+    source, target = (
+        {n: _key(n, text) for _, (n, text) in _rows(file, 2)} if listing and file.exists() else {}
+        for file in files
+    )
+    return source, target
+
+
+def _key(number: str, text: str) -> str:
+    """Some copies list names in place of IRIs, and names are not unique."""
+    return text if "://" in text else number
 
 
 def _rows(path: Path, width: int) -> list[tuple[str, list[str]]]:

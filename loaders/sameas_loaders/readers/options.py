@@ -18,6 +18,8 @@ class ReadOptions:
     """Keep only text in this language, and text that states none."""
     edge: tuple[str, ...] = ()
     """The start, end and (optionally) relation columns of a table of edges."""
+    sheets: tuple[str, ...] = ()
+    """The sheets of a workbook to read."""
     dates: str | None = None
     """Whether 01/02/2024 is "dmy" or "mdy"."""
     decimal: str | None = None

@@ -4,12 +4,12 @@ import bz2
 import gzip
 import lzma
 import zlib
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from sameas_loaders.errors import SameasError
+from sameas_loaders.readers.limits import check_expansion, check_lines
 
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
@@ -23,21 +23,26 @@ def format_of(path: Path) -> str:
     return plain_name(path).suffix.lower().removeprefix(".")
 
 
-@contextmanager
-def opened(path: Path) -> Iterator[IO[bytes]]:
+def read_bytes(path: Path) -> bytes:
     try:
         with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            yield stream
+            data = bytearray()
+            while block := stream.read(1 << 24):
+                data += block
+                check_expansion(path, len(data))
+            return bytes(data)
     except FileNotFoundError:
         raise SameasError(f"There is no file {path}.") from None
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise SameasError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
         reason = getattr(error, "strerror", None) or error
         raise SameasError(f"Cannot read {path}: {reason}.") from None
 
 
 def read_text(path: Path) -> str:
-    with opened(path) as stream:
-        return stream.read().decode("utf-8-sig")
+    data = read_bytes(path)
+    check_lines(path, data)
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise SameasError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None

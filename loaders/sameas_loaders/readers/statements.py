@@ -1,6 +1,6 @@
 """RDF statements, and what they mean as entities, names, types, attributes and edges."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from sameas_loaders.errors import SameasError, unknown
@@ -11,11 +11,9 @@ from sameas_loaders.names import (
     name_properties,
     name_role,
     names_from,
-    readable_name,
-    split_iri,
     term_name,
 )
-from sameas_loaders.readers.draft import Draft
+from sameas_loaders.readers.draft import Draft, tidy
 from sameas_loaders.readers.options import ReadOptions
 from sameas_loaders.values import Spelling, canonical_values
 
@@ -80,8 +78,9 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
     for key, kind in typed:
         if kind != OWL + "NamedIndividual" and not kind.startswith("_:"):
             draft.types[key].append(type_names[kind])
-    for key, found in (_names_in_iris(keys - names.keys()) | names).items():
+    for key, found in names.items():
         draft.add_names(key, found)
+    draft.name_after_keys(keys - names.keys())
 
     used = {(key, prop) for key, values in named.items() for prop, _ in values}
     # RDF writes numbers with a point, whatever the language around them.
@@ -90,7 +89,7 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
         prop = ("" if term_name(predicate) else label(predicate)) or local_name(predicate)
         if name_role(predicate)[0] not in (Role.GIVEN, Role.FAMILY):
             rows = [row for row in rows if (row[0], predicate) not in used]
-        values = canonical_values([text.strip() for _, text, _ in rows], spelling)
+        values = canonical_values([tidy(text) for _, text, _ in rows], spelling)
         for row, value in zip(rows, values, strict=True):
             draft.attributes[row[0]].append(Attribute(prop or predicate, value))
 
@@ -115,15 +114,6 @@ def _name_statements(
                 best = name_properties(predicate for predicate, _ in values)
                 found[key] = [value for value in values if value[0] in best]
     return found
-
-
-def _names_in_iris(keys: set[str]) -> dict[str, list[Name]]:
-    """Read names from IRIs, but not where most are opaque: the rest only look like words."""
-    found = {key: (split_iri(key)[0], readable_name(key)) for key in keys}
-    balance: Counter[str] = Counter()
-    for namespace, text in found.values():
-        balance[namespace] += 1 if text else -1
-    return {key: [Name(text)] for key, (ns, text) in found.items() if text and balance[ns] >= 0}
 
 
 def _inline_labels(statements: Statements) -> None:

@@ -1,0 +1,73 @@
+"""What the cells of a table say: names, lists, missing values, dates and numbers."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import date, timedelta
+from itertools import chain
+
+from sameas_loaders.errors import SameasError
+from sameas_loaders.readers.draft import tidy
+from sameas_loaders.readers.grids import LIST
+from sameas_loaders.readers.headers import ISO_DATE, Table
+from sameas_loaders.values import Spelling, readings, shown_spelling
+
+# Not "NA" or "None", which are also a country and a town.
+MISSING = re.compile(r"|-+|–|—|\?|[nN]/[aA]|NULL|null|NaN|nan|\\N|#(?:N/A|DIV/0!|[A-Z]+[!?])")
+# Leading apostrophes count too, so that taking one off always gives the text back.
+FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
+DATE_HEADING = re.compile(r"(?i)date|datum|fecha|birth|born|founded|created|updated")
+SPREADSHEET_EPOCH = date(1899, 12, 30)
+
+
+def items(cell: str) -> list[str]:
+    """The values in a cell: none, one, or those of a list."""
+    values = cell.split(LIST)
+    if cell.startswith('["'):
+        with suppress(ValueError, RecursionError):
+            values = [value for value in json.loads(cell) if isinstance(value, str)]
+    return [value for value in map(tidy, values) if not MISSING.fullmatch(value)]
+
+
+def inert(text: str) -> str:
+    """Text that a spreadsheet will show, and not run as a formula."""
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def column_values(table: Table, column: str, stated: Spelling) -> dict[str, list[str]]:
+    """The values in each distinct cell of a column, with dates and numbers in one spelling."""
+    cells = {cell: items(cell) for cell in set(table.columns[column])}
+    values = set(chain(*cells.values()))
+    found = readings(values, stated)
+    if any(len(ways) > 1 for ways in found.values()):
+        found = readings(values, _table_spelling(table, values, stated))
+    if DATE_HEADING.search(column) and any(re.fullmatch(r"\d{5}", value) for value in values):
+        found |= _serial_dates(values)
+    for row, cell in enumerate(table.columns[column]):
+        for value in cells[cell]:
+            if len(found.get(value, ())) > 1:
+                raise _ambiguous(table.place(row), column, value, sorted(found[value]))
+    return {cell: [min(found.get(v, [v])) for v in listed] for cell, listed in cells.items()}
+
+
+def _table_spelling(table: Table, values: set[str], stated: Spelling) -> Spelling:
+    """Where a column does not show its conventions, the rest of the table may."""
+    shown = shown_spelling(chain(*table.columns.values()))
+    # Whoever writes 1.234 for a thousand also separates fields with semicolons.
+    plain = table.grid.separator != ";" and not any("," in value for value in values)
+    decimal = stated.decimal or shown.decimal or ("." if plain else None)
+    return Spelling(stated.dates or shown.dates, decimal)
+
+
+def _serial_dates(values: set[str]) -> dict[str, set[str]]:
+    """Dates that a spreadsheet wrote as a count of days."""
+    days = (value for value in values if re.fullmatch(r"[1-6]\d{4}", value))
+    return {day: {(SPREADSHEET_EPOCH + timedelta(int(day))).isoformat()} for day in days}
+
+
+def _ambiguous(place: str, column: str, value: str, ways: list[str]) -> SameasError:
+    fix = "--dates dmy or --dates mdy" if ISO_DATE.match(ways[0]) else "--decimal . or --decimal ,"
+    return SameasError(
+        f"{place}: {value!r} in the column {column!r} can be {ways[0]} or {ways[1]}. "
+        f"Say which with {fix}."
+    )

@@ -1,0 +1,148 @@
+"""Finding the table in a grid: its header, its columns and the rows that are data."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from statistics import median_high
+
+from sameas_loaders.errors import SameasError
+from sameas_loaders.readers.grids import LIST, Grid, Row, is_heading
+from sameas_loaders.readers.source import format_of
+from sameas_loaders.values import readings
+
+# neo4j-admin's `personId:ID(Person)`, `born:int` and `aliases:string[]`.
+TYPED = re.compile(
+    r"(?i)(.*?):(ID|START_ID|END_ID|LABEL|TYPE|IGNORE|string|char|int|long|short|byte|float|double"
+    r"|boolean|point|vector|duration|(?:local)?(?:date|time|datetime))(\[\])?(?:\((.*)\))?(\{.*\})?"
+)
+SPECIAL = ("ID", "START_ID", "END_ID", "LABEL", "TYPE")
+TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計):?")
+ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+
+
+@dataclass
+class Table:
+    grid: Grid
+    lines: list[int]
+    columns: dict[str, list[str]] = field(default_factory=dict)
+    special: dict[str, str] = field(default_factory=dict)
+    """The column of each of neo4j-admin's `SPECIAL` fields."""
+    spaces: dict[str, str] = field(default_factory=dict)
+    """neo4j-admin's ID space of a column."""
+
+    def place(self, row: int) -> str:
+        return self.grid.place(self.lines[row])
+
+    def column(self, name: str) -> str | None:
+        """The column that a user means by `name`, in any letter case."""
+        folded = {column.casefold(): column for column in self.columns}
+        return name if name in self.columns else folded.get(name.strip().casefold())
+
+
+def find_tables(grids: Iterable[Grid]) -> list[Table]:
+    """The table of each grid. A file that is only a neo4j-admin header heads those after it."""
+    tables = []
+    shared: list[str] | None = None
+    for grid in grids:
+        if not grid.rows:
+            raise SameasError(f"{grid.place()} is empty.")
+        first = grid.rows[0].cells
+        if _is_admin(first):
+            shared = first if len(grid.rows) == 1 else None
+            if shared:
+                continue
+        if shared:
+            tables.append(_table(grid, shared, grid.rows))
+        elif _is_bare_triples(grid.rows):
+            tables.append(_table(grid, [":START_ID", ":TYPE", ":END_ID"], grid.rows))
+        else:
+            exact = format_of(grid.path) == "parquet" or _is_admin(first)
+            start = 0 if exact else _header_row(grid)
+            tables.append(_table(grid, grid.rows[start].cells, grid.rows[start + 1 :]))
+    return tables
+
+
+def _is_admin(cells: list[str]) -> bool:
+    return any((typed := TYPED.fullmatch(cell)) and "ID" in typed[2].upper() for cell in cells)
+
+
+def _is_bare_triples(rows: list[Row]) -> bool:
+    """Three columns without a header: the first row's relation or ends come back further down."""
+    if any(len(row.cells) != 3 for row in rows) or any(map(is_heading, rows[0].cells)):
+        return False
+    heads, relations, tails = zip(*(row.cells for row in rows), strict=True)
+    ends = {*heads[1:], *tails[1:]} - {""}
+    recurs = relations[0] in relations[1:] or not ends.isdisjoint((heads[0], tails[0]))
+    return recurs and all(rows[0].cells) and not set(heads).isdisjoint(tails)
+
+
+def _header_row(grid: Grid) -> int:
+    """Skip titles and export details, which are narrower than the table or stand apart from it."""
+    top = grid.rows[:100]
+    widths = [sum(map(bool, row.cells)) for row in top]
+    usual = median_high(widths[len(widths) // 2 :])
+    # The corner above a column of row labels is often empty.
+    wide = next(i for i, row in enumerate(top) if widths[i] + (not row.cells[0]) >= usual)
+    for i, row in enumerate(top[:20]):
+        apart = i > 0 and row.line > top[i - 1].line + 1
+        fills = 2 * widths[i] >= usual and widths[i] >= min(2, usual)
+        if fills and (i <= wide + 1 or apart) and any(map(is_heading, row.cells)):
+            return i
+    cells = top[wide].cells
+    values = readings(cells)
+    if cells[0] in values or any(ISO_DATE.match(min(ways)) for ways in values.values()):
+        raise SameasError(
+            f"{grid.place(top[wide].line)}: this row holds values. "
+            "Add a header that names the columns."
+        )
+    return wide
+
+
+def _table(grid: Grid, header: list[str], rows: list[Row]) -> Table:
+    rows = [row for row in rows if row.cells != header]  # Files that were joined end to end.
+    if rows and _is_total(rows[-1].cells, sum(map(bool, header))):
+        rows.pop()
+    if not rows:
+        raise SameasError(f"{grid.place()} has a header but no rows.")
+    for line, cells in rows:
+        if any(cells[len(header) :]):
+            raise SameasError(
+                f"{grid.place(line)}: {len(cells)} fields, but the header has {len(header)}. "
+                f"Put quotes around a value that holds {grid.separator!r}."
+            )
+    table = Table(grid, [row.line for row in rows])
+    for i, heading in enumerate(header):
+        values = [cells[i] if i < len(cells) else "" for _, cells in rows]
+        if heading or (any(values) and not all(map(str.isdigit, values))):  # Not row numbers.
+            _add_column(table, heading or f"column {i + 1}", values)
+    return table
+
+
+def _is_total(cells: list[str], width: int) -> bool:
+    """A last row of sums. A company called Total would fill its other columns too."""
+    filled = [cell for cell in cells if cell]
+    sums = filled[1:]
+    return (
+        len(filled) < width
+        and bool(TOTAL.fullmatch(filled[0]))
+        and set(sums) <= set(readings(sums))
+    )
+
+
+def _add_column(table: Table, name: str, values: list[str]) -> None:
+    if typed := TYPED.fullmatch(name):
+        kind = typed[2].upper()
+        if kind in ("IGNORE", "VECTOR") or (typed[3] and kind in ("FLOAT", "DOUBLE")):
+            return
+        name = typed[1] or f":{kind}"
+        if kind == "LABEL" and kind in table.special:
+            name = table.special[kind]
+            values = [f"{a};{b}" for a, b in zip(table.columns.pop(name), values, strict=True)]
+        if typed[3] or kind == "LABEL":
+            values = [value.replace(";", LIST) for value in values]
+        if kind in SPECIAL:
+            table.special[kind] = name
+            table.spaces[name] = typed[4] or ""
+    if name in table.columns:
+        raise SameasError(f"{table.grid.place()} has two columns called {name!r}. Rename one.")
+    table.columns[name] = values
