@@ -1,20 +1,23 @@
-"""The verbs for graphs in Neo4j: load, define, list, drop and query."""
+"""The verbs for graphs in Neo4j: load, define, export, list, drop and query."""
 
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from neo4j import Driver
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers import ReadOptions, read_files
-from sameas_loaders.store import catalog, database, journal
+from sameas_loaders.store import catalog, database, journal, read_graph
 from sameas_loaders.store.catalog import GraphInfo
 from sameas_loaders.store.defining import Defined, define_graph
 from sameas_loaders.store.loading import Loaded, remove_graph, write_graph
+
+if TYPE_CHECKING:
+    from sameas_loaders.tensors import Tensors
 
 AnyPath = str | PathLike[str]
 
@@ -38,7 +41,7 @@ def load(
     driver: Driver,
     paths: AnyPath | Sequence[AnyPath],
     graph: str,
-    options: ReadOptions = ReadOptions(),
+    options: ReadOptions | None = None,
     *,
     replace: bool = False,
 ) -> Loaded:
@@ -47,7 +50,7 @@ def load(
     Without `replace`, it refuses to remove most of the entities, as the wrong file would.
     """
     paths = [paths] if isinstance(paths, str | PathLike) else paths
-    contents = read_files([Path(path) for path in paths], options)
+    contents = read_files([Path(path) for path in paths], options or ReadOptions())
     return write_graph(driver, graph, contents, replace=replace)
 
 
@@ -63,6 +66,13 @@ def define(
     A name property is `title`, or `Movie.title` for one label. What is not given is proposed.
     """
     return define_graph(driver, graph, _listed(labels), key, _listed(names))
+
+
+def export_tensors(driver: Driver, graph: str) -> "Tensors":
+    """The adjacency, dual-graph and triple tensors of a graph, with the map back to its keys."""
+    from sameas_loaders.tensors import Tensors  # scipy would slow down `query`.
+
+    return Tensors(read_graph(driver, graph).graph)
 
 
 def list_graphs(driver: Driver) -> list[GraphInfo]:

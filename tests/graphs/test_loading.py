@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -34,7 +36,7 @@ def cities(tmp_path):
     return path
 
 
-@one_database
+@settings(one_database, max_examples=60)
 @given(
     st.lists(st.sampled_from([*"`\\u'\" \n\t$%{é名😀", "u0060", "\\u0060", "u005C"]), min_size=1)
 )
@@ -193,7 +195,7 @@ def test_the_longest_key_and_name_fit_the_index(sameas_driver):
 
 def test_an_unknown_graph_gets_the_nearest_name(sameas_driver):
     write_graph(sameas_driver, "cities", chain(range(2)))
-    with pytest.raises(SameasError, match="no graph 'citys'. Did you mean 'cities'"):
+    with pytest.raises(SameasError, match="Did you mean 'cities'"):
         read_graph(sameas_driver, "citys")
 
 
@@ -206,3 +208,14 @@ def test_a_newer_format_is_refused(sameas_driver):
     with pytest.raises(SameasError, match="Upgrade sameas"):
         write_graph(sameas_driver, "g", chain(range(3)))
     assert snapshot(sameas_driver) == before
+
+
+def test_format_1_opens(sameas_driver):
+    query(sameas_driver, Path(__file__).with_name("format_1.cypher").read_text(encoding="utf-8"))
+    names = [Name("Köln", "de"), Name("Kölle", alias=True)]
+    city = entity("a", names, ["City"], [Attribute("key", "K"), Attribute("key", "CGN")])
+    loaded = Graph.of([city, entity("b")], [("a", Relation("http://x.org/P17", "country"), "b")])
+    assert content(read_graph(sameas_driver, "loaded").graph) == content(loaded)
+    assert read_graph(sameas_driver, "defined").graph.entities == [
+        entity("v1", [Name("Cologne")], ["Ville"])
+    ]

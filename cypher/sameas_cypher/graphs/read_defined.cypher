@@ -2,7 +2,12 @@
 UNWIND $ids AS id
 MATCH (n) WHERE elementId(n) = id
 WITH id, n, [
-  key IN keys(n) WHERE CASE WHEN n[key] IS :: LIST<INTEGER | FLOAT> THEN size(n[key]) < 8 ELSE true END
+  key IN keys(n)
+  WHERE CASE
+    // Neo4j 5.26 does not take a stored array for a LIST<INTEGER | FLOAT>.
+    WHEN n[key] IS :: LIST<FLOAT> OR n[key] IS :: LIST<INTEGER> THEN size(n[key]) < 8
+    ELSE true
+  END
 ] AS kept
 RETURN
   collect(id) AS ids,

@@ -125,6 +125,11 @@ def _names(
             _check_property(wish, [node for nodes in groups.values() for node in nodes])
         for label, name in places:
             chosen[label].append(name)
+    # With `name` and `title` for people and films, a person's title is not their name.
+    sole = {names[0] for names in chosen.values() if len(names) == 1}.intersection(given)
+    for label, names in chosen.items():
+        if best := name_properties(names):
+            chosen[label] = [name for name in names if name in best or name not in sole]
     for label, nodes in groups.items():
         if not chosen[label]:
             chosen[label] = _proposed_names(nodes, key)
@@ -137,9 +142,11 @@ def _proposed_names(nodes: list[Node], key: str | None) -> list[str]:
     if called := name_properties(sorted(properties)):
         return called
     sample = nodes[:: len(nodes) // SAMPLE + 1]
-    # The first of near equals wins, and LangChain keeps the name in `id`.
-    ordered = sorted(_properties(sample), key=lambda name: (name != "id", name))
-    columns = {name: [_first_text(node, name) for node in sample] for name in ordered}
+    columns = {name: [_first_text(node, name) for node in sample] for name in sorted(properties)}
+    # LangChain keeps the name in `id`, so there it needs no more than a few words.
+    worded = [text for text in columns.get("id", ()) if text and readable_name(text)]
+    if "__Entity__" in sample[0].labels and len(worded) >= len(sample) / 4:
+        return ["id"]
     iris = [iri for iri in columns.get(key or "", ()) if iri and "://" in iri]
     if sum(bool(readable_name(iri)) for iri in iris) > len(sample) / 2:
         return []

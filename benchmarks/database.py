@@ -1,0 +1,91 @@
+"""Time `load` against a plain UNWIND ... MERGE loop, on a Neo4j of its own.
+
+Usage: python benchmarks/database.py FILE [--rounds N]
+"""
+
+import argparse
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+from time import perf_counter
+
+from sameas.server import LocalServer
+from sameas.testing import empty_database
+from sameas_cypher import escape
+from sameas_loaders.names import local_name
+from sameas_loaders.readers import read_files
+from sameas_loaders.store import read_graph
+from sameas_loaders.store.database import batches
+from sameas_loaders.store.loading import write_graph
+
+KEY = "CREATE CONSTRAINT IF NOT EXISTS FOR (n:Plain) REQUIRE n.key IS UNIQUE"
+NODES = "UNWIND $rows AS row MERGE (n:Plain {key: row.key}) SET n += row"
+EDGES = (
+    "UNWIND $rows AS row MATCH (a:Plain {key: row.head}), (b:Plain {key: row.tail}) "
+    "MERGE (a)-[:%s]->(b)"
+)
+
+
+def plain_loop(driver, graph, typed_statements):
+    """Write the graph in batches of 1,000, with the type in the statement or in the row."""
+    driver.execute_query(KEY)
+    nodes = [
+        {local_name(name): value for name, value in item.attributes}
+        | {"key": item.key, "name": item.name}
+        for item in graph.entities
+    ]
+    for rows in batches(nodes, 1000):
+        driver.execute_query(NODES, rows=rows)
+    types = [local_name(relation.key) for relation in graph.relations]
+    spellings = [escape(type_) if typed_statements else "$(row.type)" for type_ in types]
+    edges = defaultdict(list)
+    for head, code, tail in graph.triples.tolist():
+        row = {"head": graph.keys[head], "type": types[code], "tail": graph.keys[tail]}
+        edges[spellings[code]].append(row)
+    for spelling, group in edges.items():
+        for rows in batches(group, 1000):
+            driver.execute_query(EDGES % spelling, rows=rows)
+
+
+def measure(driver, graph, rounds):
+    """The best time of each job. Rounds alternate them, so that all meet a warm server."""
+    jobs = [
+        ("plain loop, a statement for each type", True, lambda: plain_loop(driver, graph, True)),
+        ("plain loop, dynamic types", True, lambda: plain_loop(driver, graph, False)),
+        ("load", True, lambda: write_graph(driver, "g", graph)),
+        ("load again, unchanged", False, lambda: write_graph(driver, "g", graph)),
+        ("read_graph", False, lambda: read_graph(driver, "g")),
+    ]
+    seconds = defaultdict(list)
+    for _ in range(rounds):
+        for name, from_empty, job in jobs:
+            if from_empty:
+                empty_database(driver)
+            start = perf_counter()
+            job()
+            seconds[name].append(perf_counter() - start)
+    return {name: min(times) for name, times in seconds.items()}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    parser.add_argument("--rounds", type=int, default=2)
+    arguments = parser.parse_args()
+    graph = read_files([arguments.file])
+    with tempfile.TemporaryDirectory() as home:
+        server = LocalServer(Path(home))
+        try:
+            with server.start().driver() as driver:
+                seconds = measure(driver, graph, arguments.rounds)
+        finally:
+            server.stop()
+    print(
+        f"{len(graph):,} entities, {len(graph.triples):,} triples, {len(graph.relations):,} types"
+    )
+    for name, best in seconds.items():
+        print(f"{name:40}{best:7.2f} s{best / seconds['load']:7.2f} x the time of load")
+
+
+if __name__ == "__main__":
+    main()
