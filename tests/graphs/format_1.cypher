@@ -18,6 +18,7 @@ CREATE (:SameasUndo {
 })
 CREATE (:SameasGraph {
   name: 'defined', kind: 'defined', revision: 'r2', writing: false, entities: 1, triples: 0,
+  labels: ['Ville'],
   layout: '{"labels": ["Ville"], "key": "code", "names": {"Ville": ["nom"]}}'
 })
 CREATE (:Ville {code: 'v1', nom: 'Cologne'})

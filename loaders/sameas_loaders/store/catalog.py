@@ -25,6 +25,8 @@ class GraphInfo:
     """None until the first load has finished, and once a drop has begun."""
     triples: int | None = None
     """Both counts are from the last `load` or `define`."""
+    labels: list[str] = field(default_factory=list)
+    """Those that select a defined graph, where Cypher can read them."""
 
 
 def everything(driver: Driver) -> dict[str, GraphInfo]:

@@ -66,6 +66,7 @@ def define_graph(
         journal.new_revision(),
         entities=len(nodes),
         triples=triples,
+        labels=definition.labels,
     )
     with journal.exclusive(driver, name) as old:
         if old and old.kind != "defined":
