@@ -52,7 +52,7 @@ MONTH_DAY = re.compile(r"([a-z]{3,})\W*(\d\d?)(?:st|nd|rd|th)?\W+(\d{4})")
 WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? ")
 NUMBERS = {
     mark: re.compile(
-        rf"([+-]?)(0|[1-9]\d*|[1-9]\d\d?\d?(?:[{groups}'’ ]\d{{3}})+|(?=[{mark}]\d))"
+        rf"([+-]?)(0|[1-9]\d*|[1-9]\d?\d?(?:[{groups}'’ ]\d{{3}})+|(?=[{mark}]\d))"
         rf"(?:[{mark}](\d+))?((?:[eE][+-]\d\d?)|(?(3)[eE]\d\d?))?"
     )
     for mark, groups in (".,", ",.")

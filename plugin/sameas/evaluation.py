@@ -1,7 +1,7 @@
 """How good ranked links are, measured against gold pairs."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
 import polars as pl
 
@@ -42,6 +42,11 @@ class Scores:
     @property
     def hits10(self) -> float:
         return self.hits[10]
+
+    def figures(self) -> dict[str, float]:
+        """Every figure by name, as `sameas evaluate` prints them."""
+        rest = {name: value for name, value in asdict(self).items() if value is not None}
+        return {f"hits{k}": share for k, share in rest.pop("hits").items()} | rest
 
 
 def evaluate(

@@ -16,7 +16,8 @@ from sameas_loaders.values import Spelling, readings, shown_spelling
 MISSING = re.compile(r"|-+|–|—|\?|[nN]/[aA]|NULL|null|NaN|nan|\\N|#(?:N/A|DIV/0!|[A-Z]+[!?])")
 # Leading apostrophes count too, so that taking one off always gives the text back.
 FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
-DATE_HEADING = re.compile(r"(?i)date|datum|fecha|birth|born|founded|created|updated")
+DATE_HEADING = re.compile(r"(?i)date|datum|fecha|birth|born|geboren|naissance|founded|gründ")
+QUANTITY = re.compile(r"([$€£¥]?) ?(-?\d(?:[\d., ]*\d)?)( ?[$€£¥%]| [^\W\d]{1,3}|)$")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
@@ -37,6 +38,7 @@ def inert(text: str) -> str:
 def column_values(table: Table, column: str, stated: Spelling) -> dict[str, list[str]]:
     """The values in each distinct cell of a column, with dates and numbers in one spelling."""
     cells = {cell: items(cell) for cell in set(table.columns[column])}
+    cells = _without_unit(cells)
     values = set(chain(*cells.values()))
     found = readings(values, stated)
     if any(len(ways) > 1 for ways in found.values()):
@@ -48,6 +50,20 @@ def column_values(table: Table, column: str, stated: Spelling) -> dict[str, list
             if len(found.get(value, ())) > 1:
                 raise _ambiguous(table.place(row), column, value, sorted(found[value]))
     return {cell: [min(found.get(v, [v])) for v in listed] for cell, listed in cells.items()}
+
+
+def _without_unit(cells: dict[str, list[str]]) -> dict[str, list[str]]:
+    """A unit beside every number says no more than it would in the header."""
+    units = set()
+    for value in chain(*cells.values()):
+        if not (match := QUANTITY.fullmatch(value)):
+            return cells
+        units.add((match[1], match[3]))
+    if len(units) != 1:
+        return cells
+    return {
+        cell: [QUANTITY.sub(r"\2", value) for value in listed] for cell, listed in cells.items()
+    }
 
 
 def _table_spelling(table: Table, values: set[str], stated: Spelling) -> Spelling:

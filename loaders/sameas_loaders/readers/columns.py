@@ -103,13 +103,16 @@ def key_column(table: Table, options: ReadOptions) -> str | None:
 def name_columns(table: Table, options: ReadOptions, key: str | None) -> list[str]:
     if stated := [column for name in options.names if (column := table.column(name))]:
         return stated
+    called = name_properties(table.columns)
+    if called and not any(any(table.columns[column]) for column in called):
+        return []  # Nothing else can stand in for names that are missing.
     kind = type_column(table, [])
     columns = {c: values for c, values in table.columns.items() if c not in table.special.values()}
     if kind and kind.lower() != "label":
         columns.pop(kind, None)
     # A key holds the names only where nothing else does.
     others = {column: values for column, values in columns.items() if column != key}
-    if key and (key in name_properties(table.columns) or any(" " in v for v in table.columns[key])):
+    if key and (key in called or any(" " in v for v in table.columns[key])):
         others = {key: table.columns[key]} | others
     return choose_names(others) or (choose_names({key: table.columns[key]}) if key else [])
 

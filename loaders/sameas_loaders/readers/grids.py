@@ -67,8 +67,7 @@ def read_grids(path: Path, sheets: Sequence[str] = ()) -> list[Grid]:
 def split_text(path: Path, text: str) -> Grid:
     """Split with `csv`, since polars knows no line numbers and no quote after a space."""
     csv.field_size_limit(max(MAX_LINE, csv.field_size_limit()))
-    regularity = {mark: _regularity(text[:200_000], mark) for mark in SEPARATORS}
-    separator = max(regularity, key=regularity.__getitem__) if any(regularity.values()) else "\t"
+    separator = max(SEPARATORS, key=lambda mark: _regularity(text[:200_000], mark))
     try:
         rows = list(_rows(path, text, separator, '"'))
     except SameasError:
@@ -96,17 +95,21 @@ def _rows(path: Path, text: str, separator: str, quote: str | None) -> Iterator[
         ) from None
 
 
-def _regularity(sample: str, separator: str) -> int:
-    """How many rows have the usual number of fields. 0 for a single column."""
+def _regularity(sample: str, separator: str) -> tuple[int, bool, int]:
+    """How well a separator fits: by the rows of equal width, then for a tab, then by that width."""
     lines = io.StringIO(sample, newline="")
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows = list(islice(filter(any, reader), 100))
     split = [row for row in rows if len(row) > 1]
-    if not rows or (
-        len(rows[0]) == 1 and is_heading(rows[0][0]) and not any(map(is_heading, chain(*split)))
+    if (
+        split
+        and len(rows[0]) == 1
+        and is_heading(rows[0][0])
+        and not any(map(is_heading, chain(*split)))
     ):
-        return 0  # A list of names, some of which hold a comma.
-    return max(Counter(map(len, split)).values(), default=0)
+        split = []  # One column of names, some of which hold a comma.
+    [(width, count)] = Counter(map(len, split)).most_common(1) or [(1, 0)]
+    return count, separator == "\t", width
 
 
 def is_heading(cell: str) -> bool:

@@ -1,7 +1,6 @@
 """Finding the table in a grid: its header, its columns and the rows that are data."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from statistics import median_high
 
@@ -39,16 +38,16 @@ class Table:
         return name if name in self.columns else folded.get(name.strip().casefold())
 
 
-def find_tables(grids: Iterable[Grid]) -> list[Table]:
+def find_tables(grids: list[Grid]) -> list[Table]:
     """The table of each grid. A file that is only a neo4j-admin header heads those after it."""
-    tables = []
+    tables: list[Table] = []
     shared: list[str] | None = None
     for grid in grids:
         if not grid.rows:
             raise SameasError(f"{grid.place()} is empty.")
         first = grid.rows[0].cells
         if _is_admin(first):
-            shared = first if len(grid.rows) == 1 else None
+            shared = first if len(grid.rows) == 1 and grid is not grids[-1] else None
             if shared:
                 continue
         if shared:

@@ -2,13 +2,20 @@
 
 import functools
 import inspect
-from collections.abc import Callable
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sameas_loaders.errors import SameasError
+
 if TYPE_CHECKING:
+    import polars as pl
+
     from sameas_loaders.readers import ReadOptions
 
 app = typer.Typer()
@@ -19,6 +26,7 @@ READING_OPTIONS = {
     "name": ("COLUMN", "A column or property that holds names. Repeat it for several."),
     "language": ("TAG", "Keep only text in this language, and text that states none."),
     "edge": ("START,END[,RELATION]", "The columns of a table of edges."),
+    "sheet": ("NAME", "A sheet of a workbook to read. Repeat it for several."),
     "dates": ("dmy|mdy", "How to read 01/02/2024."),
     "decimal": (".|,", "The decimal mark."),
 }
@@ -53,6 +61,7 @@ class Reading:
             names=tuple(values("name")),
             language=last("language"),
             edge=tuple(edge.split(",")) if edge else (),
+            sheets=tuple(values("sheet")),
             dates=last("dates"),
             decimal=last("decimal"),
         )
@@ -64,7 +73,8 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     @functools.wraps(command)
     def wrapper(**arguments: Any) -> None:
         given = {option: arguments.pop(f"read_{option}") or [] for option in READING_OPTIONS}
-        command(**arguments, reading=Reading(given))
+        with _telling_choices():
+            command(**arguments, reading=Reading(given))
 
     own = inspect.signature(command, eval_str=True).parameters
     parameters = [parameter for name, parameter in own.items() if name != "reading"]
@@ -81,3 +91,92 @@ def with_reading_options(command: Callable[..., None]) -> Callable[..., None]:
     wrapper.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     wrapper.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return wrapper
+
+
+@contextmanager
+def _telling_choices() -> Iterator[None]:
+    """Show which columns the readers took as keys and names."""
+    log, handler = logging.getLogger("sameas_loaders.readers"), logging.StreamHandler()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)
+
+
+Links = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="SOURCE TARGET | LINKS_FILE", help="Two aligned graphs, or a links file."
+    ),
+]
+
+
+@app.command()
+def export(
+    links: Links,
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    format: Annotated[
+        str | None,
+        typer.Option(
+            help="sssom (.sssom.tsv), sameas (.nt, .ttl), oaei (.rdf, .xml), csv, tsv or parquet.",
+            show_default="by the file's name",
+        ),
+    ] = None,
+    review: Annotated[bool, typer.Option("--review", help="Add the pairs in review.")] = False,
+) -> None:
+    """Write links as SSSOM, owl:sameAs triples, an OAEI alignment, CSV or Parquet."""
+    from sameas.exchange import export_links
+
+    graphs = (links[0], links[1]) if len(links) == 2 else SIDES
+    count = export_links(_links(links), output, format, review=review, graphs=graphs)
+    typer.echo(f"Wrote {count:,} {'link' if count == 1 else 'links'} to {output}.")
+
+
+@app.command()
+def evaluate(
+    links: Links,
+    gold: Annotated[Path, typer.Option(help="The right pairs, in any format that seeds can have.")],
+    complete: Annotated[
+        bool, typer.Option("--complete", help="Count every link that the gold lacks as wrong.")
+    ] = False,
+    relations: Annotated[
+        bool, typer.Option("--relations", help="Score aligned relations, not entities.")
+    ] = False,
+    hits: Annotated[
+        list[int] | None, typer.Option(min=1, metavar="K", help="Give Hits@K too.")
+    ] = None,
+) -> None:
+    """Score links against gold pairs: Hits@k, MRR, precision, recall, F1 and calibration."""
+    from sameas import evaluation
+    from sameas.cli.output import print_table
+    from sameas.exchange import read_pairs
+
+    pairs = read_pairs(gold)
+    scores = evaluation.evaluate(_links(links, relations), pairs, complete, hits or ())
+    figures = scores.figures().items()
+    print_table(["measure", "value"], [(name, round(value, 4)) for name, value in figures])
+
+
+def _links(place: list[str], relations: bool = False) -> "pl.DataFrame":
+    if len(place) == 1:
+        from sameas.exchange import read_links
+
+        return read_links(Path(place[0]))
+    if len(place) > 2:
+        raise SameasError("Name two graphs, or one links file.")
+    from sameas.connection import connect
+    from sameas.links import current_run, read_alignment, stored_links
+
+    source, target = place
+    with connect() as driver:
+        run = current_run(driver, source, target)
+        if run and relations:
+            if run.source != source:
+                raise SameasError(f"The relations were ranked from {run.source!r}. Name it first.")
+            return read_alignment(driver, run).relations
+        links = stored_links(driver, source, target)
+    if not run and (relations or links.is_empty()):
+        raise SameasError(f"{source!r} and {target!r} are not aligned. Run `sameas align` first.")
+    return links

@@ -1,18 +1,154 @@
-"""Pairs and links from files."""
+"""Pairs and links from files: whatever `export` writes, and plain lists of two columns."""
 
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
+import polars as pl
+
+from sameas.exchange.iris import key_of
+from sameas.exchange.sssom import expand, prefixes_in, split_head
+from sameas.results import LINK_SCHEMA, RELATION_SCHEMA
 from sameas_loaders.errors import SameasError
-from sameas_loaders.readers.source import read_text
+from sameas_loaders.readers.cells import FORMULA
+from sameas_loaders.readers.grids import WORKBOOKS, Grid, Row, read_grids, split_text
+from sameas_loaders.readers.layouts import keys_of_numbers
+from sameas_loaders.readers.rdf import RDF_FORMATS, read_rdf
+from sameas_loaders.readers.source import format_of, read_text
+from sameas_loaders.readers.statements import EQUIVALENCES, OWL, Statements
+
+Pair = tuple[str, str]
+
+END_COLUMNS = (("source", "target"), ("subject_id", "object_id"), ("left", "right"))
+STATUSES = ["linked", "review", "unlinked", "rejected"]
+VERDICT_COLUMNS = ("label", "match", "is_match", "same")
+NO = ("0", "0.0", "false", "no")
+HEADING = re.compile(
+    r"(?i)(?:.*[_ ])?(?:source|target|left|right|from|to|id|key|uri|iri|entity)"
+    r"[12]?(?:[_ ](?:\D*|[12]))?"
+)
+OAEI_FIELD = re.compile(r".*/heterogeneity/alignment#?(entity1|entity2|relation)")
 
 
-def read_pairs(path: Path) -> list[tuple[str, str]]:
-    """The (source key, target key) pairs of a seeds or gold file."""
-    pairs = []
-    for number, line in enumerate(read_text(path).splitlines(), 1):
-        if line.strip():
-            fields = line.split("\t")
-            if len(fields) < 2:
-                raise SameasError(f"{path}, line {number}: expected a source and a target key.")
-            pairs.append((fields[0], fields[1]))
+def read_pairs(path: Path) -> list[Pair]:
+    """The (source key, target key) pairs that a seeds or gold file says are the same."""
+    path = Path(path)
+    if format_of(path) in RDF_FORMATS:
+        pairs = [(key_of(source), key_of(target)) for source, target in _rdf_pairs(path)]
+    else:
+        sources, targets = keys_of_numbers(path)
+        pairs = [(sources.get(s, s), targets.get(t, t)) for s, t in _table_pairs(path)]
+    return list(dict.fromkeys(pairs))
+
+
+def read_links(path: Path) -> pl.DataFrame:
+    """A links file that `align` or `export` wrote, or a table of aligned relations."""
+    grid, _ = _grid(Path(path))
+    header, rows = _under_header(grid)
+    relations = "score" in header and "status" not in header
+    needed = RELATION_SCHEMA.names() if relations else LINK_SCHEMA.names()[:5]
+    if missing := [name for name in needed if name not in header]:
+        raise SameasError(f"{path} is not a links file: it has no column {missing[0]!r}.")
+    columns = {}
+    for name in filter(None, header):
+        text = pl.Series([cells[header.index(name)] or None for _, cells in rows], dtype=pl.String)
+        columns[name], wrong = _typed(name, text)
+        if name == "target" and not relations:
+            status = pl.Series(
+                [cells[header.index("status")].lower() for _, cells in rows], dtype=pl.String
+            )
+            wrong = text.is_null() & (status != "unlinked")
+        if wrong.any():
+            row = wrong.arg_true()[0]
+            raise SameasError(f"{grid.place(rows[row].line)}: {text[row] or ''!r} is no {name}.")
+    return pl.DataFrame(columns)
+
+
+def _typed(name: str, text: pl.Series) -> tuple[pl.Series, pl.Series]:
+    """A column of a links file in its proper type, and which of its rows do not fit."""
+    kind = LINK_SCHEMA.get(name) or RELATION_SCHEMA.get(name, pl.String())
+    if name == "status":
+        status = text.str.to_lowercase()
+        return status, ~status.is_in(STATUSES).fill_null(False)
+    if kind == pl.String:
+        return text, text.is_null() & (name == "source")
+    numbers = text.str.replace(",", ".").cast(pl.Float64, strict=False).cast(kind, strict=False)
+    return numbers, numbers.is_null() & (text.is_not_null() | (name == "rank"))
+
+
+def _rdf_pairs(path: Path) -> list[Pair]:
+    statements = Statements()
+    read_rdf(path, statements)
+    cells: dict[str, dict[str, str]] = {"entity1": {}, "entity2": {}, "relation": {}}
+    for predicate, rows in (*statements.links.items(), *statements.literals.items()):
+        if field := OAEI_FIELD.fullmatch(predicate):
+            cells[field[1]].update((row[0], row[1].strip()) for row in rows)
+    pairs = [pair for p in sorted(EQUIVALENCES) for pair in statements.links.get(p, ())] + [
+        (source, cells["entity2"][cell])
+        for cell, source in cells["entity1"].items()
+        if cell in cells["entity2"] and cells["relation"].get(cell, "=") == "="
+    ]
+    predicates = [*statements.links, *statements.literals]
+    if predicates and not pairs and not any("/alignment" in p for p in predicates):
+        raise SameasError(f"{path} holds no owl:sameAs triples and no OAEI alignment.")
     return pairs
+
+
+def _table_pairs(path: Path) -> Iterator[Pair]:
+    grid, prefixes = _grid(path)
+    header, rows = _under_header(grid)
+    named = (ends for ends in END_COLUMNS if set(ends) <= set(header))
+    ends = [header.index(end) for end in next(named, ())] or [0, 1]
+    for line, cells in rows:
+        record = dict(zip(header, cells, strict=False))
+        if not _affirms(record, prefixes):
+            continue
+        pair = [cells[end] for end in ends if end < len(cells) and cells[end]]
+        if len(pair) < 2:
+            raise SameasError(f"{grid.place(line)}: expected a source key and a target key.")
+        if not header and any(cells[2:]):
+            raise SameasError(
+                f"{grid.place(line)}: more than two fields. Add a header with source and target."
+            )
+        source, target = (key_of(expand(key, prefixes)) if prefixes else key for key in pair)
+        yield source, target
+
+
+def _affirms(record: dict[str, str], prefixes: dict[str, str]) -> bool:
+    """Whether a row says "the same", as a doubtful, broader or negated one does not."""
+    return (
+        record.get("status", "linked").lower() == "linked"
+        and expand(record.get("predicate_id", OWL + "sameAs"), prefixes) in EQUIVALENCES
+        and not record.get("predicate_modifier")
+        and not any(record.get(column, "").lower() in NO for column in VERDICT_COLUMNS)
+    )
+
+
+def _grid(path: Path) -> tuple[Grid, dict[str, str]]:
+    """The file's cells, and its prefixes if it is SSSOM."""
+    if format_of(path) in ("parquet", *WORKBOOKS):
+        return read_grids(path)[0], {}
+    head, body = split_head(read_text(path))
+    grid = split_text(path, "\n" * head.count("\n") + body)
+    return grid, prefixes_in(head, path) if "subject_id" in body.partition("\n")[0] else {}
+
+
+def _under_header(grid: Grid) -> tuple[list[str], list[Row]]:
+    """The header in lower case, if there is one, and the rows as wide as it is."""
+    # A title above the table fills one cell.
+    top = next((i for i, row in enumerate(grid.rows) if any(row.cells[1:])), 0)
+    rows = grid.rows[top:]
+    looks = [sum(bool(HEADING.fullmatch(cell)) for cell in row.cells) > 1 for row in rows[:2]]
+    header = [cell.lower() for cell in rows[0].cells] if rows else []
+    known = any(set(ends) <= set(header) for ends in END_COLUMNS)
+    if not (known or looks in ([True], [True, False]) or format_of(grid.path) == "parquet"):
+        return [], grid.rows
+    rows = [Row(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows[1:]]
+    if grid.separator in (",", ";"):
+        rows = [Row(line, list(map(_as_written, cells))) for line, cells in rows]
+    return header, rows
+
+
+def _as_written(cell: str) -> str:
+    """Take off the apostrophe that kept a spreadsheet from running the cell."""
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell

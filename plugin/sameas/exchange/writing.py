@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from shutil import copymode
 from tempfile import TemporaryDirectory
 from typing import IO
 
 import polars as pl
 
 from sameas_loaders.errors import SameasError
+from sameas_loaders.readers.cells import FORMULA
+
+KEY_COLUMNS = ("source", "target", "replaced")
 
 
 def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
@@ -23,17 +27,43 @@ def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
         .sort("source", "rank")
     )
     with replacing(Path(path)) as stream:
+        write_table(rows, stream, Path(path).suffix.lower().removeprefix("."))
+
+
+def write_table(rows: pl.DataFrame, stream: IO[bytes], format: str) -> None:
+    """Write "parquet", "csv" or else TSV."""
+    text = [name for name, kind in rows.schema.items() if kind == pl.String]
+    if format == "parquet":
+        rows.write_parquet(stream)
+    elif format == "csv":
+        # For spreadsheets: Excel needs the byte-order mark to see UTF-8.
+        inert_text(rows, text).write_csv(stream, float_precision=6, include_bom=True)
+    else:
+        # For programs, which must get their keys back unchanged.
+        rows = inert_text(rows, [name for name in text if name not in KEY_COLUMNS])
         rows.write_csv(stream, separator="\t", float_precision=6)
+
+
+def inert_text(rows: pl.DataFrame, columns: list[str]) -> pl.DataFrame:
+    """Put an apostrophe before text that a spreadsheet would run as a formula."""
+    return rows.with_columns(pl.col(columns).str.replace(f"^{FORMULA.pattern}", "'$0"))
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """Write beside `path` and move into place, so that a failure leaves the old file whole."""
     try:
+        if path.exists() and not path.is_file():  # A pipe, or /dev/stdout.
+            with path.open("wb") as stream:
+                yield stream
+            return
+        path = path.resolve()
         with TemporaryDirectory(dir=path.parent, prefix=".sameas-") as folder:
             draft = Path(folder, path.name)
             with draft.open("wb") as stream:
                 yield stream
+            if path.exists():
+                copymode(path, draft)
             draft.replace(path)
     except OSError as error:
         raise SameasError(f"Cannot write {path}: {error.strerror or error}.") from None
