@@ -1,1 +1,8 @@
-"""Finds the nodes that mean the same thing in two knowledge graphs."""
+"""Finds the nodes that mean the same thing in two knowledge graphs.
+
+The public names are listed in `__init__.pyi`, and are imported on first use.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

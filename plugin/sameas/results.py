@@ -35,8 +35,8 @@ class Alignment:
     links: pl.DataFrame
     """Rows of `LINK_SCHEMA`: up to `max(top_k, 1 + RUNNERS_UP)` for each source entity.
 
-    A source without a candidate has one row with a null target. Only rank 1 can be linked.
-    Candidates that tie with a rank 1 in review are in review too.
+    A source without a candidate has one row with a null target. A source has several linked
+    rows only from seeds, or among the duplicates of one graph.
     """
     relations: pl.DataFrame
     """Rows of `RELATION_SCHEMA`, by relation key."""

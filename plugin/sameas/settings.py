@@ -13,8 +13,8 @@ class Settings:
     """Plain values only, so that a run can record them and a sync job can repeat them."""
 
     method: str = "default"
-    precision: float = 0.97
-    """The share of linked pairs that should be right."""
+    precision: float = 0.9
+    """The least confidence of a link, and so the least share of links that are right."""
     top_k: int = 1
     """Rows for each source entity in a links file."""
     model: str = DEFAULT_MODEL
@@ -35,8 +35,8 @@ class Settings:
         problems = []
         if self.method not in METHODS:
             problems.append(unknown("method", self.method, METHODS))
-        if not 0.5 <= self.precision <= 1:
-            problems.append(f"The precision must be from 0.5 to 1, not {self.precision}.")
+        if not 0.6 <= self.precision < 1:
+            problems.append(f"The precision must be at least 0.6 and under 1, not {self.precision}.")
         if not 1 <= self.top_k <= 100:
             problems.append(f"The top-k must be from 1 to 100, not {self.top_k}.")
         if problems:

@@ -86,3 +86,9 @@ def distinct(values: Ints) -> Ints:
     """Sorted, without repeats."""
     values = np.sort(values)
     return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
+def spans(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
+    """Unroll the ranges [start, start + count): which range each item is from, and the item."""
+    which = np.repeat(np.arange(len(counts)), counts)
+    return which, np.arange(len(which)) + (starts - np.cumsum(counts) + counts)[which]

@@ -1,0 +1,15 @@
+from .alignment import align_graphs as align_graphs
+from .connection import connect as connect
+from .evaluation import evaluate as evaluate
+from .files import align_files as align_files
+from .graphs import define as define
+from .graphs import drop as drop
+from .graphs import export_tensors as export_tensors
+from .graphs import list_graphs as list_graphs
+from .graphs import load as load
+from .graphs import query as query
+from .links import align as align
+from .links import rollback as rollback
+from .results import Alignment as Alignment
+from .settings import Knowledge as Knowledge
+from .settings import Settings as Settings

@@ -1,0 +1,28 @@
+"""The command line. Commands import what they need when they run, so that --help is quick."""
+
+import sys
+
+import typer
+
+from sameas.cli import align, demo, files, graphs, links, server, sync
+from sameas.cli.output import show_progress
+from sameas_loaders.errors import SameasError
+from sameas_loaders.progress import listening
+
+app = typer.Typer(
+    help="Find the nodes that mean the same thing in two graphs, and link them in Neo4j.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+for module in (demo, graphs, align, links, files, sync, server):
+    app.add_typer(module.app)
+
+
+def main() -> None:
+    try:
+        with listening(show_progress):
+            app()
+    except (SameasError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

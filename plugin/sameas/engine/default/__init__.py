@@ -1,0 +1,1 @@
+"""The default method: a fitted scorer weighs names, neighbours and attributes, in rounds."""

@@ -1,0 +1,253 @@
+"""Evidence from facts that two entities share, or should share and do not.
+
+A fact is (owner, role, value). For an edge, the role is the relation with its direction and the
+value is the neighbour. For an attribute, they are the property and its value. An anchor is a
+source value and a target value that are the same with some probability.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from sameas.engine.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    group_max,
+    group_ranks,
+    group_sum,
+    rows_of,
+    spans,
+    sparse,
+    unit_sparse_rows,
+    with_values,
+)
+from sameas.engine.candidates import Sides, sharing_keys
+from sameas.engine.default.features import Features, unordered
+from sameas.engine.pairs import Pairs
+from sameas.engine.ranking import Scored
+from sameas.engine.spelling import tf_idf
+
+CANDIDATES = 8
+
+
+@dataclass(frozen=True)
+class Facts:
+    owners: Ints
+    roles: Ints
+    values: Ints
+    shape: tuple[int, int]
+    """How many entities and roles there are."""
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Facts that differ only in their role add up to one."""
+        return 1 / _repeats(self.owners, self.values)
+
+    @cached_property
+    def crowds(self) -> Floats:
+        """How many entities have each fact's value."""
+        return group_sum(self.values, self.shares, 0)[self.values]
+
+    @cached_property
+    def peers(self) -> Floats:
+        """How many have it in the same role."""
+        return _repeats(self.values, self.roles)
+
+    @cached_property
+    def degrees(self) -> Floats:
+        return group_sum(self.owners, self.shares, self.shape[0])
+
+    @cached_property
+    def profiles(self) -> Sparse:
+        """The roles of each entity."""
+        return tf_idf(sparse(self.owners, self.roles, 1, self.shape))
+
+
+class Anchored:
+    """One side's facts, once for each anchor of their value, sorted by owner and anchor."""
+
+    def __init__(self, facts: Facts, values: Ints, chances: Floats) -> None:
+        by_value = np.argsort(values, kind="stable")
+        counts = np.bincount(values, minlength=facts.values.max(initial=0) + 1)
+        which, places = spans((np.cumsum(counts) - counts)[facts.values], counts[facts.values])
+        self.stride = max(1, len(values))
+        codes = facts.owners[which] * self.stride + by_value[places]
+        order = np.argsort(codes, kind="stable")
+        which, self.codes = which[order], codes[order]
+        self.facts, self.anchors = facts, self.codes % self.stride
+        self.owners, self.roles = facts.owners[which], facts.roles[which]
+        self.shares, self.crowds, self.peers = (
+            facts.shares[which],
+            facts.crowds[which],
+            facts.peers[which],
+        )
+        self.chances = chances[self.anchors]
+        self.counts = np.bincount(self.owners, minlength=facts.shape[0])
+        self.starts = np.cumsum(self.counts) - self.counts
+
+    def total(self, weights: Floats) -> Floats:
+        return group_sum(self.owners, weights * self.chances, self.facts.shape[0])
+
+    def keys(self) -> Sparse:
+        weights = np.sqrt(self.chances / np.sqrt(self.peers))
+        return sparse(self.owners, self.anchors, weights, (self.facts.shape[0], self.stride))
+
+
+class Matches(NamedTuple):
+    """Each pair of facts that a pair of entities has in common."""
+
+    pairs: Ints
+    facts: tuple[Ints, Ints]
+
+
+def match(pairs: Pairs, sides: tuple[Anchored, Anchored]) -> Matches:
+    """Walk the facts of the end that has fewer, so that a hub costs no more than its partner."""
+    left_walks = sides[0].counts[pairs.rows] <= sides[1].counts[pairs.columns]
+    parts = []
+    for side, chosen in enumerate((np.flatnonzero(left_walks), np.flatnonzero(~left_walks))):
+        own, other = sides[side], sides[1 - side]
+        owners, others = pairs.ends[side][chosen], pairs.ends[1 - side][chosen]
+        which, facts = spans(own.starts[owners], own.counts[owners])
+        wanted = others[which] * other.stride + own.anchors[facts]
+        first = np.searchsorted(other.codes, wanted)
+        hit = np.flatnonzero(np.append(other.codes, -1)[first] == wanted)
+        again, found = spans(
+            first[hit], np.searchsorted(other.codes, wanted[hit], "right") - first[hit]
+        )
+        both = facts[hit][again], found
+        parts.append((chosen[which[hit][again]], both[side], both[1 - side]))
+    places, left, right = map(np.concatenate, zip(*parts, strict=True))
+    return Matches(places, (left, right))
+
+
+class Comparison:
+    """The facts of both graphs under one round's anchors, and what its links say about roles."""
+
+    def __init__(
+        self, facts: tuple[Facts, Facts], alike: Sparse, anchors: Scored, links: Scored
+    ) -> None:
+        left, right = (
+            Anchored(f, end, anchors.values)
+            for f, end in zip(facts, anchors.pairs.ends, strict=True)
+        )
+        self.sides, self._links = (left, right), links
+        seen = match(links.pairs, self.sides)
+        weights = links.values[seen.pairs] * left.chances[seen.facts[0]]
+        together = sparse(
+            left.roles[seen.facts[0]], right.roles[seen.facts[1]], weights, alike.shape
+        )
+        self._chances = []
+        for side, end in zip(self.sides, links.pairs.ends, strict=True):
+            linked = group_sum(end, links.values, side.facts.shape[0])[side.owners]
+            self._chances.append(group_sum(side.roles, linked * side.chances, side.facts.shape[1]))
+        # A likeness of names counts as one sighting, and one is taken off so that no link vouches
+        # for itself.
+        counts = with_values(together, np.maximum(together.data - 1, 0)) + alike
+        counts.sort_indices()
+        roles = Pairs.stored_in(counts)
+        scale = np.sqrt((self._chances[0][roles.rows] + 1) * (self._chances[1][roles.columns] + 1))
+        self.roles = Scored(roles, np.minimum(counts.data / scale, 1))
+        self._seen, self._weights = seen, weights
+
+    def candidates(self, among: Sides, asking: Sides) -> Pairs:
+        left, right = (unit_sparse_rows(side.keys()) for side in self.sides)
+        return sharing_keys(left, right, CANDIDATES, among, asking)
+
+    def features(self, pairs: Pairs) -> Features:
+        (left, right), found = self.sides, match(pairs, self.sides)
+        a, b = found.facts
+
+        def total(weights: Floats) -> Floats:
+            return group_sum(found.pairs, weights, len(pairs))
+
+        shared = left.chances[a] * left.shares[a] * right.shares[b]
+        roles = Pairs(
+            left.roles[a] * self.roles.pairs.shape[1] + right.roles[b], self.roles.pairs.shape
+        )
+        aligned = left.chances[a] * np.sqrt(self.roles.pairs.carry(self.roles.values, roles))
+        telling = aligned / np.sqrt(left.peers[a] * right.peers[b])
+        crowds = np.sqrt(left.crowds[a] * right.crowds[b])
+        size = np.sqrt(pairs.shape[0] * pairs.shape[1])
+        counts = {
+            "shared": total(shared),
+            "shared_rare": total(shared / crowds),
+            "shared_information": total(shared * np.log(np.maximum(size / crowds, 1))) / 4,
+            "aligned": total(aligned),
+            "aligned_rare": total(telling),
+        }
+        against = [self._against(side, pairs, found) for side in (0, 1)]
+        for name in against[0]:
+            counts |= unordered(name, against[0][name], against[1][name])
+        features = {
+            name: np.log1p(np.maximum(values, 0), dtype=np.float32)
+            for name, values in counts.items()
+        }
+        features["strongest"] = group_max(found.pairs, np.sqrt(telling), len(pairs), 0)
+        table = self.roles.pairs.matrix(
+            self.roles.values * self.roles.pairs.top(self.roles.values, 2)
+        )
+        table.eliminate_zeros()
+        features["profile"] = np.sqrt(
+            pairs.sparse_dots(left.facts.profiles @ table, right.facts.profiles)
+        )
+        present = (left.facts.degrees[pairs.rows] > 0) | (right.facts.degrees[pairs.columns] > 0)
+        return {name: values * present for name, values in features.items()}
+
+    def _against(self, side: int, pairs: Pairs, found: Matches) -> Features:
+        """The facts of one end that the other lacks, weighed by how often partners share them."""
+        own, other = self.sides[side], self.sides[1 - side]
+        size, seen = own.facts.shape[1], self._seen
+        matched = own.chances[found.facts[side]] * other.shares[found.facts[1 - side]]
+
+        def lacking(weights: Floats) -> Floats:
+            shared = group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
+            return own.total(weights)[pairs.ends[side]] - shared
+
+        kept = group_sum(
+            own.roles[seen.facts[side]], self._weights * other.shares[seen.facts[1 - side]], size
+        )
+        usual = (kept.sum() + 1) / (self._chances[side].sum() + 2)
+        surprise = -np.log1p(-(kept + 2 * usual) / (self._chances[side] + 2.1))
+        # It is worse when the other end has the corresponding role, with another value.
+        counterpart = np.full(size, -1)
+        ends = self.roles.pairs.ends
+        best = group_ranks(ends[side], self.roles.values) == 0
+        counterpart[ends[side][best]] = ends[1 - side][best]
+        comparable = counterpart[own.roles] >= 0
+        links = self._links.pairs
+        which, facts = spans(own.starts[links.ends[side]], own.counts[links.ends[side]])
+        held = other.facts.profiles
+        has = Pairs.stored_in(held)
+        asked = Pairs(
+            links.ends[1 - side][which] * held.shape[1] + counterpart[own.roles[facts]], held.shape
+        )
+        met = asked.within(has) & comparable[facts]
+        tested = group_sum(
+            own.roles[facts], met * self._links.values[which] * own.chances[facts], size
+        )
+        clash = -np.log1p(-np.minimum((kept + 1) / (np.maximum(tested, kept) + 1.5), 0.995))
+        weights = clash[own.roles] * comparable * own.shares
+        claims = sparse(
+            own.owners,
+            np.maximum(counterpart[own.roles], 0),
+            weights * own.chances,
+            (own.facts.shape[0], held.shape[1]),
+        )
+        tables = (claims, with_values(held, held.data > 0))[:: 1 - 2 * side]
+        agreed = group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
+        return {
+            "degree": own.facts.degrees[pairs.ends[side]],
+            "lacking": lacking(own.shares),
+            "lacking_rare": lacking(own.shares / own.crowds),
+            "surprise": lacking(own.shares * surprise[own.roles]),
+            "clash": pairs.sparse_dots(*tables) - agreed,
+        }
+
+
+def _repeats(first: Ints, second: Ints) -> Floats:
+    codes = first * (second.max(initial=0) + 1) + second
+    _, places, counts = np.unique(codes, return_inverse=True, return_counts=True)
+    return counts[places].astype(np.float32)

@@ -1,0 +1,50 @@
+"""Named numbers that describe each candidate pair to the scorer. Zero means no evidence."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from sameas.engine.arrays import Floats, best_rival, group_max
+from sameas.engine.pairs import Pairs
+
+Features = dict[str, Floats]
+
+
+def unordered(name: str, left: Floats, right: Floats) -> Features:
+    """A figure of each end, in a form that is the same whichever graph is the source."""
+    return {f"{name}_min": np.minimum(left, right), f"{name}_max": np.maximum(left, right)}
+
+
+def leads(name: str, pairs: Pairs, values: Floats, exclusive: tuple[bool, bool]) -> Features:
+    """How far each pair is ahead of the best other candidate of each of its ends."""
+    margins = []
+    for end, size, one_partner in zip(pairs.ends, pairs.shape, exclusive, strict=True):
+        rival = best_rival(end, values, size)
+        if not one_partner:  # An equal is then a fellow duplicate, not a rival.
+            below = values < group_max(end, values, size)[end]
+            rival = np.where(below, rival, group_max(end[below], values[below], size, 0)[end])
+        margins.append(values - rival)
+    return unordered(f"{name}_lead", *margins)
+
+
+class Remembered:
+    """Computes features only for the pairs that the previous call did not have."""
+
+    def __init__(self, compute: Callable[[Pairs], Features]) -> None:
+        self._compute = compute
+        self._pairs: Pairs | None = None
+        self._features: Features = {}
+
+    def __call__(self, pairs: Pairs) -> Features:
+        known = self._pairs or Pairs.none(pairs.shape)
+        places = known.find(pairs)
+        new = places < 0
+        places[new] = len(known) + np.arange(np.count_nonzero(new))
+        self._features = {
+            name: np.concatenate([self._features.get(name, values[:0]), values], dtype=np.float32)[
+                places
+            ]
+            for name, values in self._compute(pairs[new]).items()
+        }
+        self._pairs = pairs
+        return dict(self._features)

@@ -1,0 +1,58 @@
+"""Evidence from what names mean, for the entities that cheaper evidence leaves open."""
+
+import numpy as np
+
+from sameas.engine.arrays import Floats, group_sum, unit_rows
+from sameas.engine.candidates import Sides, nearest
+from sameas.engine.default.features import Features, unordered
+from sameas.engine.default.names import Names
+from sameas.engine.pairs import Pairs
+from sameas.engine.problem import Problem
+
+CANDIDATES = 15
+# The mean of a few names says more about them than about their language, so it is shrunk.
+MEAN_PRIOR = 30
+
+
+class Meaning:
+    def __init__(self, problem: Problem, names: Names, among: Sides, asking: Sides) -> None:
+        self._names = names
+        self._encoded = np.zeros(len(names.counts), bool)
+        self._encoded[np.concatenate([among[0], among[1] + names.sources])] = True
+        self._encoded &= names.counts > 0
+        chosen = np.flatnonzero(self._encoded[names.owners])
+        with problem.timed("encode"):
+            vectors = problem.encode([names.texts[i] for i in chosen.tolist()])
+        # Each graph's mean vector is mostly its language.
+        self._by_name = np.zeros((len(names.texts), vectors.shape[1]), np.float32)
+        for side in np.split(
+            np.arange(len(chosen)), [np.searchsorted(names.owners[chosen], names.sources)]
+        ):
+            mean = vectors[side].sum(axis=0, dtype=np.float32) / (len(side) + MEAN_PRIOR)
+            self._by_name[chosen[side]] = unit_rows(vectors[side] - mean)
+        self._by_entity = unit_rows(names.ownership @ self._by_name)
+        tables = self._by_entity[: names.sources], self._by_entity[names.sources :]
+        encoded = self._encoded[: names.sources], self._encoded[names.sources :]
+        among, asking = ((s[encoded[0][s]], t[encoded[1][t]]) for s, t in (among, asking))
+        self.candidates = nearest(*tables, CANDIDATES, problem.device, among, asking)
+        self._crowding = self._mean_of_nearest(self.candidates.dots(*tables))
+
+    def features(self, pairs: Pairs) -> Features:
+        left, right = self._names.ends(pairs)
+        encoded = self._encoded[left] & self._encoded[right]
+        similarity = np.zeros(len(pairs), np.float32)
+        similarity[encoded] = np.maximum(
+            *self._names.best(pairs[encoded], lambda p: p.dots(self._by_name, self._by_entity))
+        )
+        crowding = self._crowding[left] * encoded, self._crowding[right] * encoded
+        return {
+            "encoded": encoded.astype(np.float32),
+            "meaning": similarity,
+            **unordered("crowding", *crowding),
+        }
+
+    def _mean_of_nearest(self, similarity: Floats) -> Floats:
+        """How close an entity is to the other graph in general, as in CSLS (Conneau et al., 2018)."""
+        ends, size = np.concatenate(self._names.ends(self.candidates)), len(self._encoded)
+        totals = group_sum(ends, np.tile(similarity, 2), size)
+        return totals / np.maximum(np.bincount(ends, minlength=size), CANDIDATES)

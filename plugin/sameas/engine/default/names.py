@@ -1,0 +1,148 @@
+"""Evidence from how names are written."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from sameas.engine.arrays import (
+    Floats,
+    Ints,
+    Sparse,
+    column_counts,
+    group_max,
+    spans,
+    sparse,
+    unit_sparse_rows,
+    with_values,
+)
+from sameas.engine.candidates import Sides, sharing_keys
+from sameas.engine.default.features import Features, unordered
+from sameas.engine.pairs import Pairs
+from sameas.engine.spelling import bags, folded, grams, romanised, tf_idf
+from sameas_loaders.graph import Graph
+
+CANDIDATES = 8
+_NUMBER = re.compile(r"[1-9]\d*|0(?!\d)")
+
+
+class Names:
+    """Every name of both graphs, source first. Entities are numbered the same way."""
+
+    def __init__(self, source: Graph, target: Graph) -> None:
+        entities = source.entities + target.entities
+        distinct = [sorted({name.text.strip() for name in item.names} - {""}) for item in entities]
+        self.texts = [text for texts in distinct for text in texts]
+        self.counts = np.fromiter(map(len, distinct), np.int64, len(distinct))
+        self.starts = np.cumsum(self.counts) - self.counts
+        self.owners = np.repeat(np.arange(len(entities)), self.counts)
+        self.sources = len(source)
+        self.ownership = sparse(
+            self.owners, np.arange(len(self.texts)), 1, (len(entities), len(self.texts))
+        )
+        self.folded = [folded(text) for text in self.texts]
+
+    def pooled(self, by_name: Sparse) -> Sparse:
+        """The keys that any name of an entity has."""
+        matrix = self.ownership @ by_name
+        return with_values(matrix, matrix.data > 0)
+
+    def sides(self, by_entity: Sparse) -> tuple[Sparse, Sparse]:
+        return by_entity[: self.sources], by_entity[self.sources :]
+
+    def ends(self, pairs: Pairs) -> tuple[Ints, Ints]:
+        return pairs.rows, pairs.columns + self.sources
+
+    def named(self, pairs: Pairs) -> Floats:
+        left, right = self.ends(pairs)
+        return ((self.counts[left] > 0) & (self.counts[right] > 0)).astype(np.float32)
+
+    def best(self, pairs: Pairs, compare: Callable[[Pairs], Floats]) -> tuple[Floats, Floats]:
+        """For each end, the best that one of its names does against the whole entity at the other.
+
+        `compare` scores (name, entity) pairs. This costs the sum of the two ends' names, where
+        comparing name with name would cost their product.
+        """
+        results = []
+        for own, other in (self.ends(pairs), self.ends(pairs)[::-1]):
+            which, names = spans(self.starts[own], self.counts[own])
+            codes = names * len(self.counts) + other[which]
+            order = np.argsort(codes, kind="stable")
+            values = compare(Pairs(codes[order], (len(self.texts), len(self.counts))))
+            results.append(group_max(which[order], values, len(pairs), 0))
+        return results[0], results[1]
+
+
+class Spelling:
+    def __init__(self, names: Names) -> None:
+        self._names = names
+        latin = [romanised(text) for text in names.folded]
+        squeezed = [text.replace(" ", "") for text in latin]
+        self._equal = {
+            "equal": bags([[text.replace(" ", "")] for text in names.folded]),
+            "equal_romanised": bags([[text] if text else [] for text in squeezed]),
+        }
+        self._parts = {
+            "grams": tf_idf(grams(squeezed, (2, 3))),
+            "words": tf_idf(bags([text.split() for text in latin])),
+        }
+        self._equal_sides = {
+            name: names.sides(names.pooled(keys)) for name, keys in self._equal.items()
+        }
+        self._squares = {
+            name: with_values(part, part.data**2) for name, part in self._parts.items()
+        }
+        self._unions = {name: names.pooled(part) for name, part in self._parts.items()}
+        self._numbers = names.pooled(bags([_NUMBER.findall(text) for text in latin]))
+        self._scripts = names.sides(
+            unit_sparse_rows(names.pooled(bags([_scripts(text) for text in names.folded])))
+        )
+        lengths = np.log1p(np.fromiter(map(len, squeezed), np.float32, len(squeezed)))
+        self._lengths = group_max(names.owners, lengths, len(names.counts), 0)
+        self._squeezed = squeezed
+        self._repeated = max(_repeated(side) for side in self._equal_sides["equal"])
+
+    def candidates(self, among: Sides, asking: Sides) -> Pairs:
+        keys = self._names.sides(tf_idf(self._names.pooled(grams(self._squeezed, (3, 6)))))
+        found = sharing_keys(*keys, CANDIDATES, among, asking)
+        for sides in self._equal_sides.values():
+            found |= sharing_keys(*sides, CANDIDATES, among, asking)
+        return found
+
+    def features(self, pairs: Pairs) -> Features:
+        names, (left, right) = self._names, self._names.ends(pairs)
+        found: Features = {
+            "named": np.ones(len(pairs)),
+            "script": pairs.sparse_dots(*self._scripts),
+        }
+        for name, sides in self._equal_sides.items():
+            found[name] = np.minimum(pairs.sparse_dots(*sides), 1)
+        for name, squares in self._squares.items():
+            covered = names.best(pairs, lambda p: p.sparse_dots(squares, self._unions[name]))  # noqa: B023
+            found |= unordered(name, *covered)
+        shared = pairs.sparse_dots(*names.sides(self._numbers))
+        numbers = np.diff(self._numbers.indptr)
+        found["numbers_shared"] = np.minimum(shared, 2)
+        found |= unordered(
+            "numbers_alone", np.sign(numbers[left] - shared), np.sign(numbers[right] - shared)
+        )
+        found |= unordered("length", self._lengths[left], self._lengths[right])
+        found["repeated"] = np.full(len(pairs), np.sqrt(self._repeated))
+        named = names.named(pairs)
+        return {name: values * named for name, values in found.items()}
+
+
+def _repeated(keys: Sparse) -> float:
+    """The share of names that another entity of the same graph has too."""
+    return np.count_nonzero(column_counts(keys)[keys.indices] > 1) / (keys.nnz + 10)
+
+
+def _scripts(text: str) -> set[str]:
+    return {"LATIN"} if text.isascii() else set(map(_script, text)) - {""}
+
+
+@cache
+def _script(letter: str) -> str:
+    return unicodedata.name(letter, "").partition(" ")[0] if letter.isalpha() else ""

@@ -1,0 +1,57 @@
+"""A small network, fitted beforehand, that turns a pair's features into log-odds."""
+
+import json
+from dataclasses import dataclass
+from importlib.resources import files
+
+import numpy as np
+import torch
+
+from sameas.engine.arrays import Floats
+from sameas.engine.default.features import Features
+
+CHUNK = 8192
+
+
+@dataclass(frozen=True)
+class Scorer:
+    features: list[str]
+    layers: list[tuple[torch.Tensor, torch.Tensor]]
+    """Weights and biases, with a SiLU between one layer and the next."""
+
+    @classmethod
+    def shipped(cls) -> "Scorer":
+        return cls.loads(files(__package__).joinpath("scorer.json").read_text(encoding="utf-8"))
+
+    @classmethod
+    def loads(cls, text: str) -> "Scorer":
+        stored = json.loads(text)
+        layers = [
+            (torch.tensor(weights), torch.tensor(biases)) for weights, biases in stored["layers"]
+        ]
+        return cls(stored["features"], layers)
+
+    def dumps(self) -> str:
+        layers = [
+            [part.detach().double().round(decimals=5).tolist() for part in layer]
+            for layer in self.layers
+        ]
+        return json.dumps({"features": self.features, "layers": layers}, separators=(",", ":"))
+
+    def __call__(self, features: Features, size: int) -> Floats:
+        with torch.no_grad():
+            return torch.cat(
+                [self.forward(rows) for rows in self.table(features, size).split(CHUNK)]
+            ).numpy()
+
+    def table(self, features: Features, size: int) -> torch.Tensor:
+        """One row for each of `size` pairs. A feature that is absent is zero."""
+        columns = np.zeros((len(self.features), size), np.float32)
+        for column, name in zip(columns, self.features, strict=True):
+            column[:] = features.get(name, 0)
+        return torch.from_numpy(columns).T
+
+    def forward(self, rows: torch.Tensor) -> torch.Tensor:
+        for weights, biases in self.layers[:-1]:
+            rows = torch.nn.functional.silu(torch.nn.functional.linear(rows, weights, biases))
+        return torch.nn.functional.linear(rows, *self.layers[-1])[:, 0]
