@@ -92,6 +92,20 @@ def test_the_command_after_a_killed_load_finds_the_old_graph(sameas_driver):
     assert snapshot(sameas_driver, DATA) == before
 
 
+def test_a_load_that_is_cut_off_after_its_commit_stands(sameas_driver):
+    write_graph(sameas_driver, "g", OLD)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(KeyboardInterrupt):
+
+        def die_instead_of_settling():
+            patch.setattr(journal, "settle", lambda *_: interrupt())
+
+        with listening(before_transaction(0, die_instead_of_settling)):
+            write_graph(sameas_driver, "g", NEW)
+    assert value(sameas_driver, "MATCH (u:SameasUndo) RETURN count(u)") > 0
+    assert content(read_graph(sameas_driver, "g").graph) == content(NEW)
+    assert value(sameas_driver, "MATCH (u:SameasUndo) RETURN count(u)") == 0
+
+
 def test_readers_and_writers_wait_for_a_load(sameas_driver):
     write_graph(sameas_driver, "g", OLD)
     waiting = []

@@ -129,6 +129,14 @@ def test_a_reload_keeps_what_users_added(sameas_driver):
         assert value(sameas_driver, "MATCH (a:Checked)-[{by: 'me'}]->() RETURN a.note") == "mine"
 
 
+def test_a_name_edited_by_hand_counts_until_the_next_load(sameas_driver):
+    write_graph(sameas_driver, "g", chain([0]))
+    query(sameas_driver, "MATCH (n {key: 'k0'}) SET n.name = 'Depot'")
+    assert read_graph(sameas_driver, "g").graph.entities[0].names == (Name("Depot"),)
+    assert write_graph(sameas_driver, "g", chain([0])).entities_changed == 1
+    assert read_graph(sameas_driver, "g").graph.entities[0].names == (Name("Stop 0"),)
+
+
 def test_a_decision_outlasts_the_absence_of_its_node(sameas_driver):
     write_graph(sameas_driver, "g", chain(range(4)))
     query(sameas_driver, "MATCH (a {key: 'k0'}) CREATE (a)-[:NOT_SAME_AS]->(:Mine)")
@@ -177,6 +185,7 @@ def test_keys_and_element_ids_map_both_ways_within_a_graph(sameas_driver):
         ("g", chain(range(10)), "remove 20 of the 30 entities"),
         ("g", Graph.of([]), "nothing to load"),
         ("g", Graph.of([entity("é" * 4000)]), "longer than 7,500 bytes"),
+        ("g", Graph.of([entity("k", [], map(str, range(20_001)))]), "20,001 different types"),
         (" ", chain(range(2)), "name must have"),
     ],
 )

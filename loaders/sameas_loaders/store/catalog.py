@@ -21,6 +21,8 @@ class GraphInfo:
     """Changes whenever someone starts to write the graph."""
     writing: bool = field(default=False, repr=False)
     """A load is under way, or was cut off."""
+    committed: bool = field(default=False, repr=False)
+    """That load has written everything, and must no longer be undone."""
     entities: int | None = None
     """None until the first load has finished, and once a drop has begun."""
     triples: int | None = None

@@ -38,6 +38,8 @@ def session(driver: Driver) -> Iterator[Session]:
         raise SameasError(f"Neo4j says: {error.message}") from error
     except DriverError as error:
         raise SameasError(f"The connection to Neo4j failed: {error}") from error
+    except UnicodeEncodeError as error:  # A shell can pass any bytes.
+        raise SameasError("The text for Neo4j is not valid UTF-8.") from error
 
 
 def read(driver: Driver, work: Callable[[Tx], T]) -> T:

@@ -15,7 +15,7 @@ from sameas_loaders.store.database import BATCH, Tx
 from sameas_loaders.store.nodes import PRESENT, RETIRED, Node, to_nodes
 from sameas_loaders.store.vocabulary import Vocabulary, inverse
 
-STEP_BYTES = 16 * 2**20
+STEP_BYTES = 8 * 2**20
 # Roughly what a transaction holds in the server's memory for each, apart from text.
 NODE_BYTES, VALUE_BYTES, EDGE_BYTES = 1000, 250, 1000
 

@@ -1,18 +1,19 @@
 """Changes to a loaded graph that are all or nothing, however large they are.
 
-A change that fits one transaction is one transaction. A larger one marks the graph as `writing`
-and stores, with each transaction, the steps that undo it. The writer holds a lock that dies with
-its connection, so whoever gets the lock and finds the mark knows to undo the rest.
+The writer marks the graph as `writing`, and stores with each transaction but the last the steps
+that undo it. It holds a lock that dies with its connection, so whoever gets the lock and finds
+the mark knows that the writer has gone, and settles what it left.
 """
 
 import json
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from uuid import uuid4
 
 from neo4j import Driver
+from neo4j.exceptions import DriverError, Neo4jError
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Graph
@@ -23,7 +24,9 @@ from sameas_loaders.store.database import BATCH, Tx, run
 from sameas_loaders.store.difference import Change, Contents, Difference, Step, chunks
 from sameas_loaders.store.vocabulary import Vocabulary
 
-TRANSACTION_BYTES = 128 * 2**20
+TRANSACTION_BYTES = (
+    32 * 2**20
+)  # As estimated in `difference`. It suits a server with 512 MB of heap.
 
 
 @contextmanager
@@ -33,9 +36,10 @@ def exclusive(driver: Driver, name: str) -> Iterator[GraphInfo | None]:
         lock = session.begin_transaction(timeout=0)
         try:
             run(lock, "graphs/lock", graph=name)
-            yield recover(driver, name)
+            yield settle(driver, name)
         finally:
-            lock.close()
+            with suppress(DriverError, Neo4jError):  # A lost connection has released it.
+                lock.close()
 
 
 def settled(driver: Driver, name: str) -> GraphInfo:
@@ -63,32 +67,34 @@ def tidy(driver: Driver) -> None:
 
 
 def apply(driver: Driver, old: GraphInfo | None, new: GraphInfo, changes: Iterable[Change]) -> None:
-    """Make `changes`, and replace `old` by `new`. The caller holds `exclusive`."""
-    # A graph that had no finished load before is undone by removing it, so it needs no journal.
-    meanwhile = replace(old or replace(new, entities=None), revision=new.revision, writing=True)
-    numbered = list(enumerate(changes))
-    *parts, last = _transactions(numbered) or [[]]
+    """Make `changes` and replace `old` by `new`, or do neither. The caller holds `exclusive`."""
+    marked = replace(old or replace(new, entities=None), revision=new.revision, writing=True)
+    parts = _transactions(changes) or [[]]
 
-    def write(tx: Tx, part: Sequence[tuple[int, Change]]) -> None:
-        for number, change in part:
-            _take(tx, new.name, change.forward())
-            if old and part is not last:
+    def write(tx: Tx, number: int) -> None:
+        _make(tx, new.name, parts[number])
+        if number == len(parts) - 1:
+            # The mark outlasts this commit, which readers can see in part while it is applied.
+            catalog.save(tx, replace(new, writing=True, committed=True))
+        elif old:  # A first load is undone by removing the graph.
+            for offset, change in enumerate(parts[number]):
                 step = json.dumps(change.backward(), ensure_ascii=False)
-                run(tx, "graphs/push_undo", graph=new.name, number=number, step=step)
-        if part is last:
-            catalog.save(tx, new)
+                order = sum(map(len, parts[:number])) + offset
+                run(tx, "graphs/push_undo", graph=new.name, number=order, step=step)
 
-    if parts:
-        _fenced(driver, new.name, old, partial(catalog.save, info=meanwhile))
-    for part in track([*parts, last], "Writing"):
-        _fenced(driver, new.name, meanwhile if parts else old, partial(write, part=part))
+    try:
+        _fenced(driver, new.name, old, partial(catalog.save, info=marked))
+        for number in track(range(len(parts)), "Writing"):
+            _fenced(driver, new.name, marked, partial(write, number=number))
+    finally:
+        with suppress(SameasError):  # If the server has gone, the next command settles it.
+            settle(driver, new.name)
 
 
-def recover(driver: Driver, name: str) -> GraphInfo | None:
-    """Undo a load that was cut off, or finish such a drop. The caller holds the lock."""
+def settle(driver: Driver, name: str) -> GraphInfo | None:
+    """Undo a load that did not commit, or finish a drop, and unmark. The caller has the lock."""
     info = catalog.everything(driver).get(name)
     if not (info and info.writing):
-        _repeat(driver, "graphs/discard_undo", name)
         return info
     # A writer that is still alive but has lost its lock stops at the new revision.
     claimed = replace(info, revision=new_revision())
@@ -97,22 +103,24 @@ def recover(driver: Driver, name: str) -> GraphInfo | None:
         _remove(driver, claimed)
         return None
 
-    def undo(tx: Tx) -> bool:
-        for (step,) in run(tx, "graphs/pop_undo", graph=name):
-            _take(tx, name, Step(*json.loads(step)))
-            return True
-        catalog.save(tx, replace(claimed, writing=False))
-        return False
+    def pop(tx: Tx) -> bool:
+        steps = run(tx, "graphs/pop_undo", graph=name, wanted=not claimed.committed)
+        if steps and not claimed.committed:
+            _take(tx, name, Step(*json.loads(steps[0]["step"])))
+        return bool(steps)
 
-    while _fenced(driver, name, claimed, undo):
+    while _fenced(driver, name, claimed, pop):
         pass
+    unmarked = replace(claimed, writing=False, committed=False)
+    _fenced(driver, name, claimed, partial(catalog.save, info=unmarked))
     sweep(driver, name)
-    return replace(claimed, writing=False)
+    return unmarked
 
 
 def sweep(driver: Driver, name: str) -> int:
     """Delete the retired nodes that nothing holds, and count the rest. The caller has the lock."""
-    _repeat(driver, "graphs/purge", name)
+    while database.execute(driver, "graphs/purge", graph=name, limit=BATCH)[0]["deleted"]:
+        pass
     [(retired,)] = database.fetch(driver, "graphs/count_retired", graph=name)
     return int(retired)
 
@@ -131,21 +139,20 @@ def _remove(driver: Driver, info: GraphInfo) -> None:
     vocabulary = Vocabulary.parse(info.layout)
     stored = database.read(driver, partial(Contents.read, name=info.name))
     nothing = Contents.of(Graph.of([]), info.name, vocabulary)
-
-    def write(tx: Tx, part: Sequence[tuple[int, Change]]) -> None:
-        for _, change in part:
-            _take(tx, info.name, change.forward())
-
-    changes = list(enumerate(Difference(stored, nothing, vocabulary).changes()))
-    for part in track(_transactions(changes), "Removing"):
-        _fenced(driver, info.name, info, partial(write, part=part))
+    for part in track(_transactions(Difference(stored, nothing, vocabulary).changes()), "Removing"):
+        _fenced(driver, info.name, info, partial(_make, name=info.name, changes=part))
     sweep(driver, info.name)
     _fenced(driver, info.name, info, lambda tx: run(tx, "graphs/forget", graph=info.name))
 
 
-def _transactions(changes: list[tuple[int, Change]]) -> list[list[tuple[int, Change]]]:
-    sizes = (change.size for _, change in changes)
-    return [changes[part] for part, _ in chunks(sizes, TRANSACTION_BYTES)]
+def _transactions(changes: Iterable[Change]) -> list[list[Change]]:
+    listed = list(changes)
+    return [listed[part] for part, _ in chunks((item.size for item in listed), TRANSACTION_BYTES)]
+
+
+def _make(tx: Tx, name: str, changes: list[Change]) -> None:
+    for change in changes:
+        _take(tx, name, change.forward())
 
 
 def _take(tx: Tx, name: str, step: Step) -> None:
@@ -164,8 +171,3 @@ def _fenced(
         return work(tx)
 
     return database.write(driver, checked)
-
-
-def _repeat(driver: Driver, statement: str, name: str) -> None:
-    while database.execute(driver, statement, graph=name, limit=BATCH)[0]["deleted"]:
-        pass

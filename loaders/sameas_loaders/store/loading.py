@@ -1,7 +1,6 @@
 """Writing a graph into Neo4j, and taking it out again."""
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
+import dataclasses
 from functools import partial
 
 from neo4j import Driver
@@ -17,7 +16,7 @@ MAX_KEY_BYTES = 7500  # With the graph's name, a key must fit the 8 KB of an ind
 FEW = 10
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Loaded:
     graph: str
     entities: int
@@ -61,11 +60,7 @@ def write_graph(driver: Driver, name: str, graph: Graph, *, replace: bool = Fals
                 entities=len(graph),
                 triples=len(graph.triples),
             )
-            try:
-                journal.apply(driver, old, new, changes)
-            finally:
-                with suppress(SameasError):  # If the server has gone, the next command recovers.
-                    journal.recover(driver, name)
+            journal.apply(driver, old, new, changes)
         return Loaded(
             name,
             len(graph),
@@ -83,9 +78,9 @@ def remove_graph(driver: Driver, name: str) -> int:
     """Remove what `load` or `define` made, and count the nodes that stay for a user's sake."""
     with journal.exclusive(driver, name) as info:
         if info and info.kind == "loaded":
-            dropped = replace(info, writing=True, entities=None)
+            dropped = dataclasses.replace(info, writing=True, entities=None)
             database.write(driver, partial(catalog.save, info=dropped))
-            journal.recover(driver, name)
+            journal.settle(driver, name)
         else:
             database.execute(driver, "graphs/forget", graph=name)
         return journal.sweep(driver, name)

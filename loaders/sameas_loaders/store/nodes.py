@@ -64,6 +64,9 @@ def to_entity(node: Node, vocabulary: Vocabulary) -> Entity:
         if texts in properties:
             tags = iter(properties.get(languages, ()))
             names += [Name(text, next(tags, ""), alias) for text in _texts(properties[texts])]
+    if "name" in properties:  # It is the one that people edit by hand.
+        first = names[0] if names else Name("")
+        names[:1] = [first._replace(text=str(properties["name"]))]
     return entity(
         node.key,
         names,

@@ -5,12 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
+from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Graph, Relation
 from sameas_loaders.names import local_name, term_name
 
 LINK_TYPES = ("SAME_AS", "MAYBE_SAME_AS", "NOT_SAME_AS")
 OWN_PROPERTIES = ("graph", "key", "name", "names", "languages", "aliases", "aliasLanguages")
 MAX_LENGTH = 100
+# Neo4j never forgets a name, and a database has room for only 65,535 relationship types.
+MAX_KINDS = 20_000
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,13 @@ class Vocabulary:
         """Add names for what is new in `graph`, avoiding the `labels` and `properties` in use."""
         types = {type_ for item in graph.entities for type_ in item.types}
         attributes = {name for item in graph.entities for name, _ in item.attributes}
+        kinds = {"types": types, "properties": attributes, "relations": graph.relations}
+        for kind, found in kinds.items():
+            if len(found) > MAX_KINDS:
+                raise SameasError(
+                    f"The input has {len(found):,} different {kind}, and a loaded graph may have "
+                    f"{MAX_KINDS:,}. `align --files` has no such limit."
+                )
         return Vocabulary(
             _extended(self.labels, {key: local_name(key) for key in types}, labels),
             _extended(

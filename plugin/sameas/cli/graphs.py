@@ -28,7 +28,7 @@ def load(
     with connect() as driver:
         loaded = graphs.load(driver, paths, graph, reading.options(), replace=replace)
     typer.echo(
-        f"Graph {graph} has {loaded.entities:,} entities and {loaded.triples:,} triples.\n"
+        f"{_size(graph, loaded.entities, loaded.triples)}\n"
         f"Entities: {loaded.entities_added:,} added, {loaded.entities_changed:,} changed, "
         f"{loaded.entities_removed:,} removed. "
         f"Triples: {loaded.triples_added:,} added, {loaded.triples_removed:,} removed."
@@ -57,7 +57,7 @@ def define(
 
     with connect() as driver:
         defined = graphs.define(driver, graph, label, key, name or ())
-    typer.echo(f"Graph {graph} has {defined.entities:,} entities and {defined.triples:,} triples.")
+    typer.echo(_size(graph, defined.entities, defined.triples))
     typer.echo(f"Key: {defined.definition.key or 'none'}")
     for named, properties in defined.definition.names.items():
         typer.echo(f"Names of {named}: {', '.join(properties) or 'no property'}")
@@ -113,6 +113,13 @@ def query(cypher: Annotated[str, typer.Argument(help="One Cypher statement.")]) 
         print_table(table.columns, [list(map(display, row)) for row in table.rows])
     for change, count in table.changes.items():
         typer.echo(f"{change.replace('_', ' ').capitalize()}: {count:,}", err=True)
+
+
+def _size(graph: str, entities: int, triples: int) -> str:
+    return (
+        f"Graph {graph} has {entities:,} {'entity' if entities == 1 else 'entities'} "
+        f"and {triples:,} {'triple' if triples == 1 else 'triples'}."
+    )
 
 
 def _mention_retired(count: int, reason: str) -> None:

@@ -1,4 +1,0 @@
-MATCH (u:SameasUndo {graph: $graph})
-WITH u LIMIT 10
-DELETE u
-RETURN count(*) AS deleted
