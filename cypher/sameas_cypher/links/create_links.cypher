@@ -1,0 +1,23 @@
+// Columns in, links out. A pair that someone linked or decided since the plan was made is skipped.
+UNWIND range(0, size($start) - 1) AS i
+MATCH (a) WHERE elementId(a) = $start[i]
+MATCH (b) WHERE elementId(b) = $end[i]
+WITH i, a, b WHERE NOT (a)-[:SAME_AS|NOT_SAME_AS|%{type}]-(b)
+CREATE (a)-[:%{type} {
+  alignment: $alignment,
+  sourceGraph: $sourceGraph, sourceKey: $sourceKey[i],
+  targetGraph: $targetGraph, targetKey: $targetKey[i],
+  runId: $runId[i],
+  method: $method[i],
+  confidence: $confidence[i],
+  consistency: $consistency[i],
+  verification: $verification[i],
+  verificationScore: $verificationScore[i],
+  replaced: $replaced[i],
+  nameEvidence: $nameEvidence[i],
+  neighborEvidence: $neighborEvidence[i],
+  attributeEvidence: $attributeEvidence[i],
+  runnersUp: $runnersUp[i],
+  runnersUpConfidence: $runnersUpConfidence[i],
+  conflict: $conflict[i]
+}]->(b)

@@ -1,0 +1,3 @@
+MATCH (n:SameasRun|SameasTable|SameasRelationMatch) WHERE n.alignment = $alignment DELETE n
+WITH count(*) AS deleted
+MATCH (a:SameasAlignment {name: $alignment}) DELETE a

@@ -1,0 +1,1 @@
+MATCH (a:SameasAlignment {name: $alignment}) SET a.pending = $runId

@@ -1,0 +1,1 @@
+MATCH (r:SameasRun {id: $id}) SET r.timings = $timings

@@ -1,0 +1,3 @@
+from tests.links.support import world
+
+__all__ = ["world"]

@@ -1,0 +1,68 @@
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from sameas import links
+from sameas.links.lease import BusyError, Writer
+from sameas.sync import Config, Task, sync
+from sameas_loaders.errors import SameasError
+from tests.links.support import twins
+
+KILLED_WHILE_PUBLISHING = """
+import os, signal
+from sameas import links
+from sameas.connection import connect
+from sameas_loaders.progress import listening
+
+def listener(items, description):
+    yield items[0]
+    os.kill(os.getpid(), signal.SIGKILL)
+
+links.publishing.LINKS_PER_TRANSACTION = 1
+with listening(listener):
+    links.rollback(connect(), "a", "b")
+"""
+
+
+def test_two_workers_started_together_publish_once(world):
+    world.beliefs = twins(range(4))
+    with ThreadPoolExecutor() as pool:
+        results = pool.map(lambda _: sync(world.driver, Config((Task("a", "b"),))), range(2))
+    assert sorted(outcome.status for [outcome] in results) == ["published", "unchanged"]
+    assert (world.pairs(), len(links.list_runs(world.driver))) == (sorted(twins(range(4))), 1)
+
+
+def test_a_worker_that_lost_its_lease_cannot_publish(world, monkeypatch):
+    def stalled_engine(*arguments):
+        world.query("MATCH (l:SameasLease) SET l.expires = datetime() - duration('PT1S')")
+        with Writer(world.driver).holding("a<->b", wait=0):
+            return world.engine(*arguments)
+
+    monkeypatch.setattr("sameas.alignment.align_graphs", stalled_engine)
+    with pytest.raises(SameasError, match="lost its lease on a<->b"):
+        world.align("ab", twins(range(4)))
+    assert world.state() == links.list_runs(world.driver) == []
+
+
+def test_a_living_holder_keeps_its_lease(world, monkeypatch):
+    monkeypatch.setattr("sameas.links.lease.SECONDS", 2)
+    with Writer(world.driver).holding("x"):
+        time.sleep(2.5)
+        with (
+            pytest.raises(BusyError, match="is working on x"),
+            Writer(world.driver).holding("x", 0),
+        ):
+            pass
+
+
+def test_the_next_command_finishes_what_a_killed_one_began(world):
+    world.align("ab", twins(range(4)))
+    before = world.state()
+    world.align("ab", twins(range(4), confidence=0.5))
+    assert subprocess.run([sys.executable, "-c", KILLED_WHILE_PUBLISHING]).returncode == -9
+    assert (len(world.pairs()), len(world.pairs("MAYBE_SAME_AS"))) == (1, 3)
+    assert links.review.pending(world.driver) == []
+    assert world.state() == before
