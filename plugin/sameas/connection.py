@@ -43,17 +43,19 @@ def _users_login() -> Login | None:
     if not uri:
         return None
     try:
-        host = urlsplit(uri).hostname
+        parts = urlsplit(uri)
+        # Without a host the driver would try localhost. Reading the port checks it.
+        valid = uri.startswith(("bolt", "neo4j")) and parts.hostname and parts.port != 0
     except ValueError:
-        host = None
-    if not host or "@" in uri:  # Without a host, the driver would try localhost.
+        valid = False
+    if not valid or "@" in uri:
         raise SameasError(_BAD_URI)
     username = os.environ.get("NEO4J_USERNAME") or "neo4j"
     return Login(uri, username, os.environ.get("NEO4J_PASSWORD", ""))
 
 
 def _explain(error: Exception, login: Login, database: str | None) -> str:
-    server = f"Neo4j at {login.uri}"
+    server = f"Neo4j at {login.uri.partition('?')[0]}"
     if isinstance(error, AuthError):
         return (
             f"{server} refused the password of user {login.username!r}. "

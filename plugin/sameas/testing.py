@@ -11,6 +11,8 @@ import neo4j
 import pytest
 
 from sameas.server import LocalServer, Login
+from sameas.server.container import engine_answers, running_container
+from sameas.server.releases import chosen_release
 from sameas_cypher import escape, statement
 
 
@@ -18,17 +20,21 @@ from sameas_cypher import escape, statement
 def sameas_server(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Login]:
     """A server for tests alone: never the one in NEO4J_URI or SAMEAS_HOME.
 
-    If SAMEAS_TEST_SERVER names a folder, the server lives there and stays up for the next run.
+    It is a container where Testcontainers finds a Docker engine, and a local server otherwise.
+    If SAMEAS_TEST_SERVER names a folder, a local server lives there and stays up for the next run.
     """
     if kept := os.environ.get("SAMEAS_TEST_SERVER"):
         # A folder deeper, so that naming a real SAMEAS_HOME here cannot empty its database.
         yield LocalServer(Path(kept).expanduser() / "tests").start()
-        return
-    server = LocalServer(tmp_path_factory.mktemp("sameas-server"))
-    try:
-        yield server.start()
-    finally:
-        server.stop()
+    elif engine_answers():
+        with running_container(chosen_release()) as login:
+            yield login
+    else:
+        server = LocalServer(tmp_path_factory.mktemp("sameas-server"))
+        try:
+            yield server.start()
+        finally:
+            server.stop()
 
 
 @pytest.fixture

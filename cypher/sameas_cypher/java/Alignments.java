@@ -1,5 +1,7 @@
 package sameas;
 
+import static sameas.Statements.orNull;
+
 import java.time.ZonedDateTime;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -19,9 +21,11 @@ public class Alignments {
     @Procedure(name = "sameas.relations", mode = Mode.READ)
     @Description("The relations of two graphs that mean the same thing.")
     public Stream<Relation> relations(
-            @Name(value = "source", defaultValue = "null") String source,
-            @Name(value = "target", defaultValue = "null") String target) {
-        return Statements.read(tx, "relations", Relation.class, "source", source, "target", target);
+            @Name(value = "source", defaultValue = "") String source,
+            @Name(value = "target", defaultValue = "") String target) {
+        return Statements.read(
+                tx, "relations", Relation.class,
+                "source", orNull(source), "target", orNull(target));
     }
 
     public record Run(
@@ -40,9 +44,10 @@ public class Alignments {
     @Procedure(name = "sameas.runs", mode = Mode.READ)
     @Description("The recorded runs, with their settings, counts and timings.")
     public Stream<Run> runs(
-            @Name(value = "source", defaultValue = "null") String source,
-            @Name(value = "target", defaultValue = "null") String target) {
-        return Statements.read(tx, "runs", Run.class, "source", source, "target", target);
+            @Name(value = "source", defaultValue = "") String source,
+            @Name(value = "target", defaultValue = "") String target) {
+        return Statements.read(
+                tx, "runs", Run.class, "source", orNull(source), "target", orNull(target));
     }
 
     public record Ticket(String jobId, String state) {}

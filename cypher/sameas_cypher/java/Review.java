@@ -1,5 +1,7 @@
 package sameas;
 
+import static sameas.Statements.orNull;
+
 import java.util.stream.Stream;
 import org.neo4j.graphdb.Node;
 import org.neo4j.graphdb.Relationship;
@@ -25,12 +27,12 @@ public class Review {
     @Procedure(name = "sameas.review.list", mode = Mode.READ)
     @Description("The pairs that are worth a person's look.")
     public Stream<Candidate> list(
-            @Name(value = "source", defaultValue = "null") String source,
-            @Name(value = "target", defaultValue = "null") String target,
+            @Name(value = "source", defaultValue = "") String source,
+            @Name(value = "target", defaultValue = "") String target,
             @Name(value = "limit", defaultValue = "100") Long limit) {
         return Statements.read(
                 tx, "review_list", Candidate.class,
-                "source", source, "target", target, "limit", limit);
+                "source", orNull(source), "target", orNull(target), "limit", limit);
     }
 
     public record Decision(String outcome, Relationship link) {}

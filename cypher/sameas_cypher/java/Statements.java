@@ -39,6 +39,11 @@ final class Statements {
         return read(tx, file, row, parameters).toList().stream();
     }
 
+    /** A string argument cannot default to null, so an omitted one arrives empty. */
+    static String orNull(String argument) {
+        return "".equals(argument) ? null : argument;
+    }
+
     private static Map<String, Object> map(Object[] parameters) {
         Map<String, Object> map = new HashMap<>(); // Map.of would refuse a null.
         for (int i = 0; i < parameters.length; i += 2) {

@@ -1,5 +1,6 @@
 """sameas server: control the local Neo4j."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -34,10 +35,12 @@ def status() -> None:
 
     local = LocalServer()
     if login := local.status():
-        print(f"Neo4j {local.release().version} is running at {login.uri}")
+        print(f"The local Neo4j is running at {login.uri}")
         print(f"The user is {login.username}, and the password is in {local.password_file}")
     else:
         print("The local Neo4j is not running.")
+    if os.environ.get("NEO4J_URI"):
+        print("NEO4J_URI is set, so commands use that server instead.")
 
 
 @server.command()

@@ -1,45 +1,25 @@
 """The local server: its folder, its password, and starting and stopping it."""
 
-import os
 import secrets
 import socket
 import time
-from contextlib import suppress
-from dataclasses import dataclass, field
 from pathlib import Path
 
-import neo4j
 import psutil
 from filelock import FileLock
-from neo4j.exceptions import AuthError, DriverError, Neo4jError
+from neo4j import Driver
+from neo4j.exceptions import AuthError, DatabaseUnavailable, DriverError, Neo4jError
 
 from sameas import paths
 from sameas.server import procedures, process
-from sameas.server.releases import LONG_TERM, Release, find_release
+from sameas.server.configuration import local_configuration
+from sameas.server.login import Login
+from sameas.server.releases import Release, chosen_release
 from sameas_cypher import statement
 from sameas_loaders.errors import SameasError
 from sameas_loaders.progress import track
 
 _START_SECONDS = 600  # Recovery after a crash can be slow. A server that fails exits much sooner.
-_STOP_SECONDS = 120
-
-
-@dataclass(frozen=True)
-class Login:
-    """How to reach a server."""
-
-    uri: str
-    username: str = "neo4j"
-    password: str = field(default="", repr=False)
-
-    def driver(self) -> neo4j.Driver:
-        return neo4j.GraphDatabase.driver(
-            self.uri,
-            auth=(self.username, self.password) if self.password else None,
-            connection_timeout=10,
-            notifications_min_severity="OFF",
-            telemetry_disabled=True,
-        )
 
 
 class LocalServer:
@@ -60,10 +40,9 @@ class LocalServer:
             with self._lock():
                 release = self.release()
                 server = process.find(self.folder)
-                if server and not self._is_current():
-                    self._stop()
-                    server = None
-                self._wait_for(server or self._launch(release))
+                if not (server and self._is_current() and self._comes_up(server)):
+                    process.stop(self.folder)
+                    self._launch(release)
                 return self._login()
         except OSError as error:
             raise SameasError(f"Cannot start the local Neo4j: {error}") from error
@@ -71,9 +50,9 @@ class LocalServer:
     def stop(self) -> bool:
         """Stop the server, and say whether it was running. Its data stays."""
         if not self.folder.is_dir():
-            return self._stop()
+            return process.stop(self.folder)
         with self._lock():
-            return self._stop()
+            return process.stop(self.folder)
 
     def status(self) -> Login | None:
         """How to reach the server, or None if it is not running."""
@@ -82,7 +61,7 @@ class LocalServer:
     def release(self) -> Release:
         """The release that SAMEAS_NEO4J_VERSION names, or else the one that made the store."""
         stored = _read(self._series_file)
-        release = find_release(os.environ.get("SAMEAS_NEO4J_VERSION") or stored or LONG_TERM)
+        release = chosen_release(default=stored)
         if stored and stored != release.series:
             raise SameasError(
                 f"The data in {self.folder} belongs to Neo4j {stored}, and a change of version "
@@ -102,41 +81,37 @@ class LocalServer:
         """False for a server that has outlived its folder, or this version of the procedures."""
         return self._jar.exists() and self._jar.read_bytes() == procedures.jar_bytes()
 
-    def _launch(self, release: Release) -> psutil.Process:
+    def _launch(self, release: Release) -> None:
         java = process.java_command(release)
-        self._configure()
-        self._jar.parent.mkdir(exist_ok=True)
-        procedures.write_jar(self._jar)
-        if not self._series_file.exists():
-            password = secrets.token_hex(24)
-            process.set_initial_password(java, self.folder, password)
-            _write(self.password_file, password)
-            _write(self._series_file, release.series)
-        return process.launch(java, self.folder, release, self.log)
-
-    def _configure(self) -> None:
         port = _free_port(preferred=int(_read(self._port_file) or 0))
         _write(self._port_file, str(port))
-        _write(
-            self.folder / "conf" / "neo4j.conf",
-            Path(__file__).with_name("neo4j.conf").read_text()
-            + f"\nserver.bolt.listen_address=:{port}\nserver.bolt.advertised_address=:{port}\n",
-        )
+        _write(self.folder / "conf" / "neo4j.conf", local_configuration(port))
+        self._jar.parent.mkdir(exist_ok=True)
+        procedures.write_jar(self._jar)
+        if not self.password_file.exists():
+            _write(self.password_file, secrets.token_hex(24))
+        if not self._series_file.exists():  # It is written last, so a killed setup is redone.
+            process.set_initial_password(java, self.folder, _read(self.password_file))
+            _write(self._series_file, release.series)
+        if not self._comes_up(process.launch(java, self.folder, release, self.log)):
+            process.stop(self.folder)
+            raise SameasError(f"The local Neo4j did not start. The reason is in {self.log}")
 
-    def _wait_for(self, server: psutil.Process) -> None:
+    def _comes_up(self, server: psutil.Process) -> bool:
         if self._answers():
-            return
+            return True
         deadline = time.monotonic() + _START_SECONDS
         for _ in track([server], "Starting Neo4j"):
             while not self._answers():
-                if not _is_alive(server) or time.monotonic() > deadline:
-                    raise SameasError(f"The local Neo4j did not start. Its log is {self.log}.")
+                if not process.is_alive(server) or time.monotonic() > deadline:
+                    return False
                 time.sleep(0.1)
+        return True
 
     def _answers(self) -> bool:
         try:
-            with self._login().driver() as driver, driver.session(database="neo4j") as session:
-                session.run(statement("server/ping")).consume()
+            with self._login().driver() as driver:
+                self._ping(driver)
         except AuthError:
             raise SameasError(
                 f"The local Neo4j refused the password in {self.password_file}. "
@@ -146,26 +121,19 @@ class LocalServer:
             return False
         return True
 
-    def _stop(self) -> bool:
-        server = process.find(self.folder)
-        if not server:
-            return False
-        deadline = time.monotonic() + _STOP_SECONDS
-        with suppress(psutil.NoSuchProcess):
-            server.terminate()
-            while _is_alive(server):
-                if time.monotonic() > deadline:
-                    server.kill()  # The next start recovers every committed transaction.
-                time.sleep(0.05)
-        return True
-
-
-def _is_alive(server: psutil.Process) -> bool:
-    with suppress(psutil.NoSuchProcess):
-        # A JVM shows as a zombie before its last thread has let go of the store and the port.
-        exited = server.status() == psutil.STATUS_ZOMBIE and server.num_threads() <= 1
-        return server.is_running() and not exited
-    return False
+    def _ping(self, driver: Driver) -> None:
+        try:
+            with driver.session(database="neo4j") as session:
+                session.run(statement("server/ping")).consume()
+        except DatabaseUnavailable:
+            # Neo4j stays up when it cannot open its store, and waiting would not help.
+            with driver.session(database="system") as session:
+                if not (reasons := session.run(statement("server/failure")).value()):
+                    raise
+            process.stop(self.folder)
+            raise SameasError(
+                f"The local Neo4j cannot open the data in {self.folder}: {reasons[0]}"
+            ) from None
 
 
 def _free_port(preferred: int) -> int:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -22,6 +23,7 @@ _JVM_OPTIONS = [
 ]
 # The heap may grow to a third of the memory, and shrinks when idle to make room for the engine.
 _HEAP_OPTIONS = ["-XX:MaxRAMPercentage=33", "-XX:+UseG1GC", "-XX:G1PeriodicGCInterval=60000"]
+_STOP_SECONDS = 120
 
 
 def java_command(release: Release) -> list[str]:
@@ -71,9 +73,32 @@ def find(folder: Path) -> psutil.Process | None:
     """The server of `folder`. A pid file would go stale, or be missing after an untimely kill."""
     for process in psutil.process_iter():
         with suppress(psutil.Error):
-            if _home_argument(folder) in process.cmdline():
+            if {_home_argument(folder), "--console-mode"} <= set(process.cmdline()):
                 return process
     return None
+
+
+def is_alive(server: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        # A JVM shows as a zombie before its last thread has let go of the store and the port.
+        exited = server.status() == psutil.STATUS_ZOMBIE and server.num_threads() <= 1
+        return server.is_running() and not exited
+    return False
+
+
+def stop(folder: Path) -> bool:
+    """End the server of `folder`, and say whether there was one."""
+    server = find(folder)
+    if not server:
+        return False
+    deadline = time.monotonic() + _STOP_SECONDS
+    with suppress(psutil.NoSuchProcess):
+        server.terminate()
+        while is_alive(server):
+            if time.monotonic() > deadline:
+                server.kill()  # The next start recovers every committed transaction.
+            time.sleep(0.05)
+    return True
 
 
 def _home_argument(folder: Path) -> str:

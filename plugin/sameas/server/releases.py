@@ -1,5 +1,6 @@
 """The versions of Neo4j that sameas can run: one for each list of pinned jars."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -31,6 +32,10 @@ class Release:
         """The SHA-256 sum of each jar, by its path in a Maven repository."""
         lines = (_LISTS / f"{self.version}.sha256").read_text().splitlines()
         return {path: digest for digest, path in map(str.split, lines)}
+
+
+def chosen_release(default: str = "") -> Release:
+    return find_release(os.environ.get("SAMEAS_NEO4J_VERSION") or default or LONG_TERM)
 
 
 def find_release(version: str) -> Release:

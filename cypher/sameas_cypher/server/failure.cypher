@@ -1,0 +1,3 @@
+SHOW DATABASE neo4j YIELD currentStatus, statusMessage
+WHERE currentStatus <> 'online' AND statusMessage <> ''
+RETURN statusMessage
