@@ -130,14 +130,8 @@ def choose_names(columns: Columns) -> list[str]:
     """Propose the name properties: by what they are called, else by what they hold."""
     filled = {prop: values for prop, values in columns.items() if any(values)}
     chosen = name_properties(filled)
-    # Beside a `name`, a `label` that keeps repeating itself is a class.
-    counts = {prop: Counter(filter(None, filled[prop])) for prop in chosen}
     if any(words_of(prop) == ["name"] for prop in chosen):
-        chosen = [
-            p
-            for p in chosen
-            if words_of(p) != ["label"] or len(counts[p]) > 0.7 * counts[p].total()
-        ]
+        chosen = [p for p in chosen if p.lower() != "label" or not _are_classes(filled[p])]
     if any(name_role(prop)[0] is not Role.ALIAS for prop in chosen):
         return chosen
     scores = {
@@ -214,3 +208,10 @@ def _name_likeness(values: Sequence[str | None]) -> float:
         and (" " in value or not re.search(r"\d", value))
     ]
     return len(wordy) / len(values)
+
+
+def _are_classes(labels: Sequence[str | None]) -> bool:
+    """Whether labels are like Neo4j's: they repeat themselves, or are a few single words."""
+    counts = Counter(filter(None, labels))
+    few_words = len(counts) <= 8 and not any(" " in label for label in counts)
+    return few_words or len(counts) <= 0.7 * counts.total()

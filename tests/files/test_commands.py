@@ -16,8 +16,16 @@ from sameas_loaders.store import read_graph
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MUSEUMS = {
-    "m01": "G3", "m03": "K2", "m04": "D4", "m05": "F8", "m06": "E1",
-    "m07": "B2", "m08": "L9", "m09": "A7", "m10": "C9", "m11": "H6",
+    "m01": "G3",
+    "m03": "K2",
+    "m04": "D4",
+    "m05": "F8",
+    "m06": "E1",
+    "m07": "B2",
+    "m08": "L9",
+    "m09": "A7",
+    "m10": "C9",
+    "m11": "H6",
 }
 
 
@@ -52,7 +60,7 @@ def test_an_option_can_be_for_one_side():
 
 def test_the_demo_and_its_links(sameas_driver, write, tmp_path):
     graphs.load(sameas_driver, write("mine.csv", "id,name\n1,Mine\n"), "demo_de")
-    with pytest.raises(SameasError, match="no graph 'demo_en'"):
+    with pytest.raises(SameasError, match="no alignment"):
         run("export", "demo_en", "demo_de", "--output", tmp_path / "early.nt")
 
     printed = run("demo").stdout

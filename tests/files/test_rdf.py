@@ -56,6 +56,16 @@ def test_one_language_can_be_split_off(read):
     assert read({"a.ttl": CITY}, language="en").entities[1].names == (Name("Cologne", "en-gb"),)
 
 
+def test_a_language_that_the_file_lacks_is_refused(read):
+    with pytest.raises(SameasError, match="Did you mean 'de'"):
+        read({"a.ttl": CITY}, language="deu")
+
+
+def test_a_mailbox_is_a_value(read):
+    [ana] = read({"a.ttl": PREFIXES + ":p1 :mbox <mailto:ana@example.org> ."}).entities
+    assert ana.attributes == (Attribute("mbox", "ana@example.org"),)
+
+
 def test_a_name_property_can_be_stated(read):
     assert names(read({"a.ttl": CITY}, names=("title",)))[X + "q1"] == "Stadt"
     with pytest.raises(SameasError, match="Did you mean 'title'"):
@@ -129,6 +139,7 @@ BAD_FILES = {
     "broken.rdf": ("<a>\n<b></a>", "line 2: broken XML"),
     "latin.ttl": (PREFIXES.encode() + b':a :name "K\xf6ln" .', "line 5"),
     "cut.nt.gz": (gzip.compress(b"# comment\n" * 99)[:-9], "Cannot read"),
+    "plain.json": ('[{"id": 1, "url": "http://x.org/"}]', "is not JSON-LD"),
     "graph.pdf": ("", "Cannot tell the format"),
     "name.nt": (f'<{X}a> <{X}name> "{"a" * 10_001}" .', "limit is 10,000"),
     "line.nt": (f'\n<{X}a> <{X}b> "{"a" * 8_000_000}" .', "line 2: the limit for a line"),

@@ -110,6 +110,8 @@ def test_any_key_and_name_come_back_as_written(tmp_path_factory, rows, separator
         ("id,city\nAna Ruiz,Ulm\nBo Li,Bonn\n", {"Ana Ruiz": "Ana Ruiz", "Bo Li": "Bo Li"}),
         ("name,shop_id\nAna,7\nBo,7\n", {"Ana": "Ana", "Bo": "Bo"}),
         ("name\nRuiz, Ana\nLi, Bo\n", {"Ruiz, Ana": "Ruiz, Ana", "Li, Bo": "Li, Bo"}),
+        ("Firma,Typ\nAcme,key\n\nNick,title\n", {"Acme": "Acme", "Nick": "Nick"}),
+        ("id,name,label\n1,Zoe,Person\n", {"1": "Zoe"}),
         ("name\n=1+1\n", {"'=1+1": "=1+1"}),
         ("id,name,city\n1,,Ulm\n", {"1": ""}),
         ("id,name,from,to\n1,Night train,Wien,Roma\n", {"1": "Night train"}),

@@ -40,7 +40,8 @@ TYPE_WORDS = ("type", "types", "labels", "label", "class", "kind", "typ", "tipo"
 FILLERS = ("id", "key", "node", "entity", "edge")
 # These mean the same in every graph, so they are evidence even when they serve as the key.
 PUBLIC_IDENTIFIERS = re.compile(
-    r"(?i)(?<![a-z])(?:isbn|issn|lei|ean|gtin|upc|doi|orcid|isin|iata|icao|wikidata|vat|siren|siret)(?![a-z])"
+    r"(?i)(?<![a-z])(?:isbn|issn|lei|ean|gtin|upc|doi|orcid|isin|iata|icao|wikidata|vat|tax"
+    r"|siren|siret|ssn|passport)(?![a-z])"
 )
 
 

@@ -116,7 +116,7 @@ def is_heading(cell: str) -> bool:
     """Whether a cell is one of the words that head a column of names or keys."""
     if len(cell) > 40 or cell.endswith(":"):
         return False
-    return name_role(cell)[0] not in (None, Role.COMPOUND) or key_rank(cell) == 1
+    return name_role(cell)[0] not in (None, Role.COMPOUND, Role.ALIAS) or key_rank(cell) == 1
 
 
 def _parquet(path: Path) -> Grid:

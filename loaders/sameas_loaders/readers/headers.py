@@ -16,6 +16,7 @@ TYPED = re.compile(
 )
 SPECIAL = ("ID", "START_ID", "END_ID", "LABEL", "TYPE")
 TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計):?")
+ROW_NUMBERS = re.compile(r"(?i)|#|row(?:[_ ]?(?:no|num|number))?|unnamed: 0")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -76,16 +77,18 @@ def _is_bare_triples(rows: list[Row]) -> bool:
 
 
 def _header_row(grid: Grid) -> int:
-    """Skip titles and export details, which are narrower than the table or stand apart from it."""
+    """Skip titles and export details, which are narrower than the table or lack its headings."""
     top = grid.rows[:100]
     widths = [sum(map(bool, row.cells)) for row in top]
     usual = median_high(widths[len(widths) // 2 :])
     # The corner above a column of row labels is often empty.
     wide = next(i for i, row in enumerate(top) if widths[i] + (not row.cells[0]) >= usual)
     for i, row in enumerate(top[:20]):
-        apart = i > 0 and row.line > top[i - 1].line + 1
+        headings = sum(map(is_heading, row.cells))
         fills = 2 * widths[i] >= usual and widths[i] >= min(2, usual)
-        if fills and (i <= wide + 1 or apart) and any(map(is_heading, row.cells)):
+        # Below a row that could be the header, one such word may just be a value.
+        sure = i <= wide or headings > 1 or widths[i] > max(widths[:i])
+        if headings and fills and sure:
             return i
     cells = top[wide].cells
     values = readings(cells)
@@ -112,8 +115,11 @@ def _table(grid: Grid, header: list[str], rows: list[Row]) -> Table:
     table = Table(grid, [row.line for row in rows])
     for i, heading in enumerate(header):
         values = [cells[i] if i < len(cells) else "" for _, cells in rows]
-        if heading or (any(values) and not all(map(str.isdigit, values))):  # Not row numbers.
+        counts_rows = ROW_NUMBERS.fullmatch(heading) and all(map(str.isdigit, values))
+        if (heading or any(values)) and not counts_rows:
             _add_column(table, heading or f"column {i + 1}", values)
+    if not table.columns:
+        raise SameasError(f"{grid.place()} has no column to read.")
     return table
 
 

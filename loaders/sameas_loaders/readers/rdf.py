@@ -48,6 +48,8 @@ def read_rdf(path: Path, statements: Statements) -> None:
     if syntax == RdfFormat.RDF_XML:
         check_xml(path, data)
     elif syntax == RdfFormat.JSON_LD:
+        if b'"@' not in data and not re.search(rb'://[^"]{0,999}"\s*:', data):
+            raise SameasError(f"{path} is not JSON-LD: it has no @context. Save a table as CSV.")
         check_nesting(path, data, JSON_BRACKETS)
         data = SCHEMA_ORG.sub(SCHEMA_ORG_CONTEXT, data)
     else:

@@ -33,6 +33,8 @@ MAPPINGS = EQUIVALENCES | {
     "https://schema.org/sameAs",
 }
 
+ADDRESSES = ("mbox", "email", "phone", "homepage", "website", "url", "image", "depiction", "logo")
+
 
 @dataclass
 class Statements:
@@ -50,6 +52,8 @@ class Statements:
 def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> None:
     """Add what `statements` say to `draft`."""
     _inline_labels(statements)
+    _inline_addresses(statements)
+    _check_language(statements, options)
     edges = {p: rows for p, rows in statements.links.items() if p != TYPE and p not in MAPPINGS}
     typed = statements.links.get(TYPE, [])
     literals = {
@@ -114,6 +118,22 @@ def _name_statements(
                 best = name_properties(predicate for predicate, _ in values)
                 found[key] = [value for value in values if value[0] in best]
     return found
+
+
+def _check_language(statements: Statements, options: ReadOptions) -> None:
+    languages = {row[2] for rows in statements.literals.values() for row in rows} - {""}
+    if languages and not any(map(options.keeps, languages)):
+        raise SameasError(unknown("text in the language", str(options.language), languages))
+
+
+def _inline_addresses(statements: Statements) -> None:
+    """A home page or a mailbox is written as an IRI, but it is a value and no entity."""
+    for predicate, pairs in list(statements.links.items()):
+        if local_name(predicate) in ADDRESSES and not any(iri[0] == "_" for _, iri in pairs):
+            statements.literals[predicate] += [
+                (key, iri.removeprefix("mailto:").removeprefix("tel:"), "")
+                for key, iri in statements.links.pop(predicate)
+            ]
 
 
 def _inline_labels(statements: Statements) -> None:

@@ -1,7 +1,7 @@
 """Pairs and links from files: whatever `export` writes, and plain lists of two columns."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import polars as pl
@@ -80,7 +80,8 @@ def _rdf_pairs(path: Path) -> list[Pair]:
     statements = Statements()
     read_rdf(path, statements)
     cells: dict[str, dict[str, str]] = {"entity1": {}, "entity2": {}, "relation": {}}
-    for predicate, rows in (*statements.links.items(), *statements.literals.items()):
+    said: dict[str, Sequence[tuple[str, ...]]] = {**statements.links, **statements.literals}
+    for predicate, rows in said.items():
         if field := OAEI_FIELD.fullmatch(predicate):
             cells[field[1]].update((row[0], row[1].strip()) for row in rows)
     pairs = [pair for p in sorted(EQUIVALENCES) for pair in statements.links.get(p, ())] + [
@@ -88,8 +89,7 @@ def _rdf_pairs(path: Path) -> list[Pair]:
         for cell, source in cells["entity1"].items()
         if cell in cells["entity2"] and cells["relation"].get(cell, "=") == "="
     ]
-    predicates = [*statements.links, *statements.literals]
-    if predicates and not pairs and not any("/alignment" in p for p in predicates):
+    if said and not pairs and not any("/alignment" in p for p in said):
         raise SameasError(f"{path} holds no owl:sameAs triples and no OAEI alignment.")
     return pairs
 
