@@ -94,13 +94,22 @@ def query(driver: Driver, cypher: str, parameters: Mapping[str, Any] | None = No
     if not cypher.strip():
         raise SameasError("The Cypher statement is empty.")
     with suppress(SameasError):  # Plain Cypher works on any database, whatever its format.
-        journal.tidy(driver)
+        _settle(driver)
     with database.session(driver) as session:
         result = session.run(cypher, dict(parameters or {}))
         columns, rows = list(result.keys()), list(map(tuple, result))
         counters = vars(result.consume().counters)
     changes = {name: count for name, count in counters.items() if not name.startswith("_")}
     return Table(columns, rows, changes)
+
+
+def _settle(driver: Driver) -> None:
+    """Undo the loads and finish the publishes that were cut off."""
+    journal.tidy(driver)
+    if any(row["pending"] is not None for row in database.fetch(driver, "links/read_alignments")):
+        from sameas.links import finish_cut_off
+
+        finish_cut_off(driver)
 
 
 def _listed(names: str | Sequence[str]) -> list[str]:
