@@ -57,7 +57,7 @@ class Episode:
     def examples(self, scorer: Scorer, rng: np.random.Generator) -> Examples:
         pairs, features = self.question
         right = pairs.within(self._gold)
-        easy = ~right & (partial_sinkhorn(pairs, scorer(features, len(pairs)), rounds=15) < EASY)
+        easy = ~right & (partial_sinkhorn(pairs, scorer(features, len(pairs))) < EASY)
         keep = ~easy | (rng.random(len(pairs)) < EASY_KEPT)
         judged = ~(self._unknown[0][pairs.rows] & self._unknown[1][pairs.columns])
         weights = self._weight * judged * np.where(easy, 1 / EASY_KEPT, 1)
@@ -105,7 +105,7 @@ class Trainer:
             log_odds = torch.cat(
                 [self.scorer.forward(rows.float()) for rows in table.split(8192)]
             ).numpy()
-        chances = partial_sinkhorn(pairs, log_odds, rounds=25).clip(1e-30, 1 - 1e-12)
+        chances = partial_sinkhorn(pairs, log_odds).clip(1e-30, 1 - 1e-12)
         # What its rivals do to each pair is held still during a pass, so pairs can be drawn alone.
         rivalry = torch.from_numpy(np.log(chances) - 2 * np.log1p(-chances) - 2 * log_odds).float()
         interest = np.sqrt(np.abs(chances - examples.right)) + 0.01

@@ -4,7 +4,7 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import cached_property
+from functools import lru_cache
 from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,7 @@ from xxhash import xxh3_128_hexdigest
 
 from sameas import paths
 from sameas.engine.devices import choose_device, number_format
+from sameas.settings import DEFAULT_MODEL
 from sameas_loaders.errors import SameasError
 from sameas_loaders.progress import track
 
@@ -34,6 +35,11 @@ class CachedEncoder:
         self.name = model
         self.device = choose_device(device)
         self.format = number_format(self.device)
+        # A folder's files are part of its identity, because its model can be trained again in place.
+        files = sorted(path for path in Path(model).rglob("*") if path.is_file())
+        self._stamp = tuple((f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in files)
+        if model != DEFAULT_MODEL:
+            self([model])  # A wrong name must fail even if no text turns out to need a vector.
 
     def __call__(self, texts: Sequence[str]) -> NDArray[np.float16]:
         with closing(self._open_cache()) as cache:
@@ -66,27 +72,12 @@ class CachedEncoder:
         unit = torch.nn.functional.normalize(vectors[: len(batch)].float())
         return unit.half().cpu().numpy()
 
-    @cached_property
+    @property
     def _model(self) -> "SentenceTransformer":
-        from sentence_transformers import SentenceTransformer
-        from transformers.utils import logging
-
-        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
-        try:
-            return SentenceTransformer(
-                self.name, device=str(self.device), model_kwargs={"dtype": self.format}
-            )
-        except (OSError, ValueError) as error:
-            raise SameasError(
-                f"The model {self.name!r} could not be loaded. Give the name of a "
-                f"sentence-transformers model or its folder. ({str(error).splitlines()[0]})"
-            ) from error
+        return _load(self.name, self._stamp, self.device, self.format)
 
     def _open_cache(self) -> sqlite3.Connection:
-        # A folder's files count too, because its model can be trained again in place.
-        files = sorted(path for path in Path(self.name).rglob("*") if path.is_file())
-        stamps = [(path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files]
-        digest = xxh3_128_hexdigest(repr((self.name, self.format, stamps)).encode())
+        digest = xxh3_128_hexdigest(repr((self.name, self.format, list(self._stamp))).encode())
         folder = paths.home() / "vectors"
         folder.mkdir(parents=True, exist_ok=True, mode=0o700)
         cache = sqlite3.connect(folder / f"{digest}.sqlite", timeout=60)
@@ -94,3 +85,18 @@ class CachedEncoder:
         cache.execute("PRAGMA synchronous = NORMAL")
         cache.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB)")
         return cache
+
+
+@lru_cache(maxsize=2)
+def _load(name: str, stamp: object, device: torch.device, dtype: torch.dtype) -> "SentenceTransformer":
+    from sentence_transformers import SentenceTransformer
+    from transformers.utils import logging
+
+    logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+    try:
+        return SentenceTransformer(name, device=str(device), model_kwargs={"dtype": dtype})
+    except (OSError, ValueError) as error:
+        raise SameasError(
+            f"The model {name!r} could not be loaded. Give the name of a "
+            f"sentence-transformers model or its folder. ({str(error).splitlines()[0]})"
+        ) from error

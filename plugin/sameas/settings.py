@@ -37,6 +37,8 @@ class Settings:
             problems.append(unknown("method", self.method, METHODS))
         if not 0.6 <= self.precision < 1:
             problems.append(f"The precision must be at least 0.6 and under 1, not {self.precision}.")
+        if not self.model.strip():
+            problems.append("The model must be a name or a folder, not empty.")
         if not 1 <= self.top_k <= 100:
             problems.append(f"The top-k must be from 1 to 100, not {self.top_k}.")
         if problems:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from sameas import links
 from sameas.links.clusters import conflicts
+from tests.links.support import twins
 
 
 def cluster(world, key):
@@ -38,6 +39,19 @@ def test_a_rejection_cuts_a_chain_at_once_and_for_good(world):
     world.align("bc")
     assert (cluster(world, "a0"), world.pairs("MAYBE_SAME_AS")) == (["a0", "b0"], ["b0 c0"])
     world.decide("undo", "a0 c0")
+    assert world.state() == before
+
+
+def test_an_acceptance_cuts_the_chains_that_it_would_spoil(world):
+    world.load("c")
+    for graphs, confidence in [("ab", 0.99), ("bc", 0.98), ("ac", 0.97)]:
+        world.align(graphs, twins([0], graphs, confidence))
+    world.align("aa", {"a1 a2": 0.95})
+    before = world.state()
+    world.decide("accept", "a1 b0")
+    assert cluster(world, "b0") == ["a1", "a2", "b0", "c0"]
+    assert not world.align("ac", {"a0 c0": 0.97}).changes.any
+    world.decide("undo", "a1 b0")
     assert world.state() == before
 
 

@@ -35,8 +35,8 @@ def once(path, *options):
 
 def test_a_config_gives_settings_and_finds_files_beside_it(config, tmp_path):
     (tmp_path / "seeds.tsv").touch()
-    text = 'seeds = "seeds.tsv"\nprecision = 0.9\nidentifiers = [["isbn", "ISBN"]]\nkeep_runs = 3'
-    settings = Settings(precision=0.9, identifiers=(("isbn", "ISBN"),))
+    text = 'seeds = "seeds.tsv"\nprecision = 0.75\nidentifiers = [["isbn", "ISBN"]]\nkeep_runs = 3'
+    settings = Settings(precision=0.75, identifiers=(("isbn", "ISBN"),))
     task = Task("a", "b", settings, tmp_path / "seeds.tsv", Policy(keep_runs=3))
     assert read_config(config(f"every_minutes = 5\n{A_WITH_B}{text}")) == Config((task,), 5)
 
@@ -48,7 +48,13 @@ def test_all_errors_in_a_config_are_shown_together(config):
         [[alignment]]\nsource = 3"""
     with pytest.raises(SameasError) as caught:
         read_config(config(text))
-    expected = ["every_minutes = 0", "mean 'method'", "mean 'eralign'", "0.5 to 1", "no seeds file"]
+    expected = [
+        "every_minutes = 0",
+        "mean 'method'",
+        "mean 'eralign'",
+        "precision must be",
+        "no seeds file",
+    ]
     expected += ["2: a<->b is listed twice", "3: source = 3", "3: It needs a target"]
     for line, part in zip(str(caught.value).splitlines(), expected, strict=True):
         assert part in line
@@ -104,7 +110,14 @@ def test_the_worker_keeps_its_schedule_and_runs_queued_jobs(world):
     stop.set()
     assert [outcome.status for outcome in outcomes] == ["published", "failed", "failed"]
     refused, unknown, done = world.query("CALL sameas.jobs()")
-    assert "no option 'model'" in refused["error"] and "0.5 to 1" in refused["error"]
+    assert "no option 'model'" in refused["error"] and "precision must be" in refused["error"]
     assert (unknown["state"], done["state"]) == ("failed", "done")
     link = world.state()[1][3]
     assert (link["targetKey"], link["method"], link["runId"]) == ("c1", "seu", done["runId"])
+
+
+@pytest.mark.parametrize(("deaths", "status"), [(1, "published"), (2, "failed")])
+def test_a_dead_workers_job_is_run_again_but_not_for_ever(world, deaths, status):
+    procedures.align(world.driver, "a", "b")
+    world.query("MATCH (job:SameasJob) SET job.state = 'running', job.deaths = $n", n=deaths)
+    assert [outcome.status for outcome in sync(world.driver, Config())] == [status]

@@ -1,8 +1,12 @@
+import numpy as np
 import pytest
 
 from sameas import links
+from sameas.demo import file_of
 from sameas.links import Changes, MassRemovalError, Policy
 from sameas.settings import Settings
+from sameas_loaders.readers import read_files
+from sameas_loaders.store.loading import write_graph
 from tests.links.support import twins
 
 EVERYONE = range(12)
@@ -73,7 +77,7 @@ def test_a_decision_and_its_undoing_are_changes(synced):
 
 
 def test_new_settings_make_a_full_run(synced):
-    assert update(synced, Settings(precision=0.9)).reconsidered == 24
+    assert update(synced, Settings(precision=0.75)).reconsidered == 24
 
 
 def test_links_that_went_with_their_nodes_are_put_back(synced):
@@ -102,3 +106,19 @@ def test_a_sync_that_would_remove_many_links_stops(synced):
     assert synced.state() == before
     assert update(synced, max_removal=0.5).changes.removed == 5
     assert synced.query("MATCH (n:SameasRetired) RETURN n") == []
+
+
+def test_the_real_engine_links_a_newcomer_and_agrees_with_a_full_run(sameas_driver):
+    english, german = (read_files([file_of(language)]) for language in ("en", "de"))
+    others = [i for i, item in enumerate(german.entities) if item.name != "Bonn"]
+    write_graph(sameas_driver, "en", english)
+    write_graph(sameas_driver, "de", german.take(np.array(others)))
+    first = links.update(sameas_driver, "en", "de")
+    write_graph(sameas_driver, "de", german)
+    run = links.update(sameas_driver, "en", "de")
+    assert run.reconsidered < sum(run.entities) / 4
+    linked = links.stored_links(sameas_driver, "en", "de").filter(status="linked")
+    assert linked.filter(source_name="Bonn")["target_name"].to_list() == ["Bonn"]
+    assert (linked["run_id"] == first.id).sum() >= first.linked - run.reconsidered
+    full = links.align(sameas_driver, "en", "de", dry_run=True).alignment.linked
+    assert set(full["source", "target"].rows()) == set(linked["source", "target"].rows())

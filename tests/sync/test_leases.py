@@ -11,6 +11,7 @@ from sameas.sync import Config, Task, sync
 from sameas_loaders.errors import SameasError
 from tests.links.support import twins
 
+OURS = "sameas_(alignment|run|lease|job|table|relation|review).*"
 KILLED_WHILE_PUBLISHING = """
 import os, signal
 from sameas import links
@@ -66,3 +67,12 @@ def test_the_next_command_finishes_what_a_killed_one_began(world):
     assert (len(world.pairs()), len(world.pairs("MAYBE_SAME_AS"))) == (1, 3)
     assert links.review.pending(world.driver) == []
     assert world.state() == before
+
+
+def test_workers_can_start_together_on_a_database_without_the_schema(world):
+    for kind in ("CONSTRAINT", "INDEX"):
+        for (name,) in world.query(f"SHOW {kind} YIELD name WHERE name =~ $ours", ours=OURS):
+            world.query(f"DROP {kind} {name}")
+    with ThreadPoolExecutor() as pool:
+        results = pool.map(lambda _: sync(world.driver, Config((Task("a", "b"),))), range(3))
+    assert sorted(outcome.status for [outcome] in results) == ["published", *["unchanged"] * 2]

@@ -41,36 +41,59 @@ CALL (id, outcome) {
   REMOVE held.conflict
 }
 
+// Hold back what contradicts the decision. Each round sees what the one before has cut.
 CALL (a, b, id, outcome) {
-  CALL (a, b, outcome) {
-    // An accepted pair displaces the other partners that runs proposed in the same graph.
-    UNWIND CASE outcome WHEN 'accepted' THEN [[a, b], [b, a]] ELSE [] END AS ends
-    WITH ends[0] AS node, ends[1] AS partner
-    MATCH (node)-[r:SAME_AS|MAYBE_SAME_AS]-()
-    WHERE r.decisionId IS NULL AND r.sourceGraph <> r.targetGraph
-      AND coalesce(r.conflict, '') <> 'another partner was accepted'
-    WITH r, partner, startNode(r) = node AS forward
-    MATCH (alignment:SameasAlignment {name: r.alignment})
-    MATCH (g:SameasGraph {name: CASE WHEN forward THEN r.targetGraph ELSE r.sourceGraph END})
-    WHERE (forward OR NOT alignment.manyToOne) AND CASE
-      WHEN 'SameasEntity' IN labels(partner) THEN partner.graph = g.name
-      ELSE any(label IN labels(partner) WHERE label IN g.labels)
-    END
-    RETURN r, 'another partner was accepted' AS conflict
-    UNION
-    // A chain that joins a rejected pair loses its weakest link.
-    WITH * WHERE outcome = 'rejected'
-    MATCH chain = allShortestPaths((a)-[:SAME_AS*..8]-(b))
-    WITH [r IN relationships(chain) WHERE r.decisionId IS NULL AND r.sourceKey IS NOT NULL] AS made
-    WHERE made <> []
-    RETURN
-      reduce(w = made[0], r IN made | CASE WHEN r.confidence < w.confidence THEN r ELSE w END) AS r,
-      'crosses a rejection' AS conflict
+  UNWIND CASE outcome WHEN $decision THEN range(0, 8) ELSE [] END AS round
+  CALL (a, b, id, round) {
+    CALL (a, b, round) {
+      // An accepted pair displaces the other partners that runs proposed in the same graph.
+      WITH * WHERE round = 0 AND $decision = 'accepted'
+      UNWIND [[a, b], [b, a]] AS ends
+      WITH ends[0] AS node, ends[1] AS partner
+      MATCH (node)-[r:SAME_AS|MAYBE_SAME_AS]-()
+      WHERE r.decisionId IS NULL AND r.sourceGraph <> r.targetGraph
+        AND coalesce(r.conflict, '') <> 'another partner was accepted'
+      WITH r, partner, startNode(r) = node AS forward
+      MATCH (alignment:SameasAlignment {name: r.alignment})
+      MATCH (g:SameasGraph {name: CASE WHEN forward THEN r.targetGraph ELSE r.sourceGraph END})
+      WHERE (forward OR NOT alignment.manyToOne) AND CASE
+        WHEN partner:SameasEntity THEN partner.graph = g.name
+        ELSE any(label IN labels(partner) WHERE label IN g.labels)
+      END
+      RETURN r, 'another partner was accepted' AS conflict
+      UNION ALL
+      // The strongest bad chain loses its weakest link. A run does so without these limits.
+      WITH * WHERE round > 0
+      MATCH (a)-[:SAME_AS*0..]-(node)
+      WITH DISTINCT node LIMIT 50
+      WITH collect(node) AS nodes, collect(CASE WHEN node:SameasEntity THEN node.graph ELSE head([
+        (node)-[r:SAME_AS|MAYBE_SAME_AS]-() WHERE r.sourceGraph IS NOT NULL |
+        CASE startNode(r) WHEN node THEN r.sourceGraph ELSE r.targetGraph END
+      ] + elementId(node)) END) AS graphs
+      UNWIND range(1, size(nodes) - 1) AS i
+      UNWIND range(0, i - 1) AS j
+      WITH nodes, graphs, nodes[i] AS x, nodes[j] AS y, graphs[i] = graphs[j] AS together
+      WITH *, EXISTS { (x)-[:NOT_SAME_AS]-(y) } AS rejected WHERE together OR rejected
+      MATCH chain = allShortestPaths((x)-[:SAME_AS*..8]-(y))
+      WITH chain, rejected, COUNT {
+        UNWIND [k IN range(0, size(nodes) - 1) WHERE nodes[k] IN nodes(chain)] AS k
+        RETURN DISTINCT graphs[k]
+      } AS crossed
+      // Two nodes that one alignment joins by itself are duplicates, or many-to-one.
+      WHERE rejected OR crossed > 2
+      UNWIND relationships(chain) AS r
+      WITH * WHERE r.decisionId IS NULL AND r.sourceKey IS NOT NULL
+      WITH * ORDER BY r.confidence
+      WITH chain, rejected, collect(r)[0] AS r
+      RETURN r,
+        CASE WHEN rejected THEN 'crosses a rejection' ELSE 'joins two nodes of one graph' END AS conflict
+      ORDER BY r.confidence DESC LIMIT 1
+    }
+    WITH r, conflict, startNode(r) AS source, endNode(r) AS target
+    CREATE (source)-[held:MAYBE_SAME_AS]->(target)
+    SET held = r {.*, conflict, heldBy: id, undoType: type(r), undoConflict: r.conflict}
+    DELETE r
   }
-  WITH r, conflict, startNode(r) AS source, endNode(r) AS target
-  CREATE (source)-[held:MAYBE_SAME_AS]->(target)
-  SET held = r {.*, conflict, heldBy: id, undoType: type(r), undoConflict: r.conflict}
-  DELETE r
 }
 
 RETURN outcome, head([(a)-[r:SAME_AS|NOT_SAME_AS]-(b) | r]) AS link

@@ -5,6 +5,8 @@ import numpy as np
 from sameas.engine.arrays import Floats, group_max, group_sum
 from sameas.engine.pairs import Pairs
 
+MOMENTUM = 0.8
+
 
 def sinkhorn(pairs: Pairs, logits: Floats, rounds: int = 10) -> Floats:
     """ERAlign's Eq. 3: exp(logits), divided by its row sums and then its column sums, repeatedly."""
@@ -33,14 +35,19 @@ def partial_sinkhorn(
     sizes = [size if one else len(pairs) for size, one in zip(pairs.shape, exclusive, strict=True)]
     values = np.exp(2 * np.clip(log_odds, -40, 40).astype(np.float64))
     weights = Pairs(ends[0] * sizes[1] + ends[1], (sizes[0], sizes[1])).matrix(values)
-    transposed, u, v = weights.T, np.ones(sizes[0]), np.ones(sizes[1])
+    transposed, free, step = weights.T, np.zeros(sum(sizes)), np.zeros(sum(sizes))
     for _ in range(rounds):
-        # Half steps on both sides at once converge in a few rounds where whole ones take thousands.
-        u, v = np.sqrt(u / (1 + weights @ v)), np.sqrt(v / (1 + transposed @ u))
+        # Half steps on both sides at once, with momentum, converge in tens of rounds where
+        # Sinkhorn's own take thousands. `free` holds the logarithms of u and v.
+        u, v = np.split(np.exp(free), sizes[:1])
+        aim = -np.log1p(np.concatenate([weights @ v, transposed @ u]))
+        step = (aim - free) / 2 + MOMENTUM * step
+        free += step
+    u, v = np.split(np.exp(free), sizes[:1])
     mass = values * u[ends[0]] * v[ends[1]]
     totals = [
-        (group_sum(end, mass, len(free)) + free)[end]
-        for end, free in zip(ends, (u, v), strict=True)
+        (group_sum(end, mass, len(alone)) + alone)[end]
+        for end, alone in zip(ends, (u, v), strict=True)
     ]
     probability: Floats = mass / np.maximum(*totals)
     return probability

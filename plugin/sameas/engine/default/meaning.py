@@ -1,8 +1,10 @@
 """Evidence from what names mean, for the entities that cheaper evidence leaves open."""
 
 import numpy as np
+import torch
+from torch.nn.functional import normalize
 
-from sameas.engine.arrays import Floats, group_sum, unit_rows
+from sameas.engine.arrays import Floats, group_sum
 from sameas.engine.candidates import Sides, nearest
 from sameas.engine.default.features import Features, unordered
 from sameas.engine.default.names import Names
@@ -10,6 +12,7 @@ from sameas.engine.pairs import Pairs
 from sameas.engine.problem import Problem
 
 CANDIDATES = 15
+CHUNK = 4096
 # The mean of a few names says more about them than about their language, so it is shrunk.
 MEAN_PRIOR = 30
 
@@ -23,14 +26,11 @@ class Meaning:
         chosen = np.flatnonzero(self._encoded[names.owners])
         with problem.timed("encode"):
             vectors = problem.encode([names.texts[i] for i in chosen.tolist()])
-        # Each graph's mean vector is mostly its language.
-        self._by_name = np.zeros((len(names.texts), vectors.shape[1]), np.float32)
-        for side in np.split(
-            np.arange(len(chosen)), [np.searchsorted(names.owners[chosen], names.sources)]
-        ):
-            mean = vectors[side].sum(axis=0, dtype=np.float32) / (len(side) + MEAN_PRIOR)
-            self._by_name[chosen[side]] = unit_rows(vectors[side] - mean)
-        self._by_entity = unit_rows(names.ownership @ self._by_name)
+        self._by_name = np.zeros((len(names.texts), vectors.shape[1]), np.float16)
+        sources = int(np.searchsorted(names.owners[chosen], names.sources))
+        for side in (slice(sources), slice(sources, None)):
+            self._by_name[chosen[side]] = _centred(vectors[side])
+        self._by_entity = _pooled(self._by_name, names)
         tables = self._by_entity[: names.sources], self._by_entity[names.sources :]
         encoded = self._encoded[: names.sources], self._encoded[names.sources :]
         among, asking = ((s[encoded[0][s]], t[encoded[1][t]]) for s, t in (among, asking))
@@ -56,3 +56,19 @@ class Meaning:
         ends, size = np.concatenate(self._names.ends(self.candidates)), len(self._encoded)
         totals = group_sum(ends, np.tile(similarity, 2), size)
         return totals / np.maximum(np.bincount(ends, minlength=size), CANDIDATES)
+
+
+def _centred(vectors: Floats) -> Floats:
+    """Less their mean, which is mostly their language."""
+    table = torch.from_numpy(vectors)
+    mean = table.sum(0, dtype=torch.float32) / (len(table) + MEAN_PRIOR)
+    return torch.cat([normalize(rows - mean).half() for rows in table.split(CHUNK)]).numpy()
+
+
+def _pooled(by_name: Floats, names: Names) -> Floats:
+    """The mean direction of each entity's names."""
+    if (names.counts == 1).all():
+        return by_name
+    totals = torch.zeros(len(names.counts), by_name.shape[1], dtype=torch.float16)
+    totals.index_add_(0, torch.from_numpy(names.owners), torch.from_numpy(by_name))
+    return normalize(totals, eps=1e-4, out=totals).numpy()

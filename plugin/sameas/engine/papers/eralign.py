@@ -2,14 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 
 from sameas.engine.arrays import Bools, Floats
 from sameas.engine.papers.correction import Verifier
 from sameas.engine.papers.detection import confidence, doubtful
 from sameas.engine.papers.features import Both
 from sameas.engine.papers.linearisation import Lineariser
-from sameas.engine.papers.refinement import RETENTION, ROUNDS, Scores, refinements
+from sameas.engine.papers.refinement import Refinement, Scores, refine
 from sameas.engine.papers.similarity import transport
 from sameas.engine.problem import Encoder
 from sameas.engine.ranking import Scored, Verification, consistency
@@ -22,8 +21,7 @@ class Steps:
 
     similarities: Scores
     tensors: Both[Tensors]
-    retention: float = RETENTION
-    rounds: int = ROUNDS
+    options: Refinement = Refinement()
 
     @cached_property
     def first(self) -> Scores:
@@ -33,8 +31,7 @@ class Steps:
     @cached_property
     def refined(self) -> Scores:
         """Step 2: Eq. 8 to 11."""
-        rounds = refinements(self.first, self.tensors, self.retention)
-        return Scores(*map(transport, next(islice(rounds, self.rounds - 1, None))))
+        return Scores(*map(transport, refine(self.first, self.tensors, self.options)))
 
     @cached_property
     def consistency(self) -> Floats:

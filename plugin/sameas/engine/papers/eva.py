@@ -1,5 +1,6 @@
 """EVA (Liu et al., AAAI 2021) with names in place of images, as in ERAlign's Appendix D."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -33,10 +34,10 @@ def eva(level: Level) -> Similarity:
     network, linked = _Network(level), seeds
     for _ in track(range(STAGES), "Training"):
         network.fit(linked)
-        vectors = np.split(network.embed().detach().numpy(), [pairs.shape[0]])
-        by_structure = Similarity(by_name.pairs, lambda at, v=vectors: at.dots(*v))  # type: ignore[misc]
+        left, right = np.split(network.embed().detach().numpy(), [pairs.shape[0]])
+        by_structure = Similarity(by_name.pairs, partial(Pairs.dots, left=left, right=right))
         linked = seeds | mutual_best(by_name.mixed(by_structure, STRUCTURE_WEIGHT).scored).pairs
-    searched = from_views([(1, (vectors[0], vectors[1]))], level.device)
+    searched = from_views([(1, (left, right))], level.device)
     return by_name.mixed(searched, STRUCTURE_WEIGHT)
 
 
@@ -74,7 +75,7 @@ class _Network:
 
 
 def nca_loss(cosines: torch.Tensor) -> torch.Tensor:
-    """EVA's loss, which pushes hardest on the nearest wrong pairs. Right ones are on the diagonal."""
+    """EVA's loss: right pairs are on the diagonal, and the nearest wrong ones count most."""
     wrong = torch.exp(ALPHA * cosines) * (1 - torch.eye(len(cosines)))
     apart = (torch.log1p(wrong.sum(0)) + torch.log1p(wrong.sum(1))) / ALPHA
     return (apart - BETA * torch.log1p(cosines.diagonal().relu())).mean()

@@ -10,14 +10,16 @@ from sameas.engine.papers.similarity import Similarity, from_views, mutual_best,
 from sameas_loaders.tensors import Tensors
 
 ROUNDS = 2
-LABEL_WIDTH = 256
+RELATION_WIDTH, NEIGHBOUR_WIDTH = 16, 48
+LABEL_WIDTH = RELATION_WIDTH + NEIGHBOUR_WIDTH
 LABEL_WEIGHT = 0.25
 
 
 def lightea(level: Level, tensors: Both[Tensors]) -> Similarity:
     """Names are the first labels. Then each mutual best pair gets a random label of its own."""
-    names = [(1.0, level.features), *((1.0, view) for view in _both(tensors, level.features))]
-    by_name = similarity = from_views(names, level.device)
+    sides = ThreeViews(tensors[0]), ThreeViews(tensors[1])
+    hops = zip(*map(ThreeViews.propagate, sides, level.features), strict=True)
+    by_name = similarity = from_views(((1, hop) for hop in hops), level.device)
     random = np.random.default_rng(0)
     for _ in range(ROUNDS):
         linked = mutual_best(transport(similarity.scored)).pairs
@@ -25,33 +27,38 @@ def lightea(level: Level, tensors: Both[Tensors]) -> Similarity:
         # Random vectors this long are nearly orthogonal, so they stand in for one-hot labels.
         labels = unit_rows(random.standard_normal((len(linked), LABEL_WIDTH)))
         left[linked.rows] = right[linked.columns] = labels
-        views = ((1.0, view) for view in _both(tensors, (left, right)))
-        similarity = by_name.mixed(from_views(views, level.device), LABEL_WEIGHT)
+        triples = sides[0].triple_labels(left), sides[1].triple_labels(right)
+        similarity = by_name.mixed(from_views([(1, triples)], level.device), LABEL_WEIGHT)
     return similarity
 
 
-def _both(tensors: Both[Tensors], labels: Both[Floats]) -> list[Both[Floats]]:
-    return list(zip(*map(propagate, tensors, labels), strict=True))
+class ThreeViews:
+    """The cube of triples, summed along each of its axes. A relation's reverse is another one."""
 
+    def __init__(self, tensors: Tensors) -> None:
+        size, kinds = len(tensors.graph), 2 * len(tensors.graph.relations)
+        heads, relations, tails = np.concatenate([tensors.triples, tensors.triples[:, ::-1]]).T
+        relations = 2 * relations + (np.arange(len(relations)) >= len(tensors.triples))
+        self.triples = heads, relations, tails
+        self.side = sparse(heads, tails, 1, (size, size))
+        self.front = sparse(heads, relations, 1, (size, kinds))
+        self.top = sparse(relations, tails, 1, (kinds, size))
 
-def propagate(tensors: Tensors, labels: Floats) -> list[Floats]:
-    """The entities' labels after each hop.
+    def propagate(self, labels: Floats) -> list[Floats]:
+        """The entities' labels after 0…L hops, each through neighbours and through relations."""
+        hops = [labels]
+        relations: Floats = np.zeros((self.top.shape[0], labels.shape[1]), np.float32)
+        for _ in range(DEPTH):
+            spread = self.side @ hops[-1] + self.front @ relations
+            relations = unit_rows(self.top @ hops[-1])
+            hops.append(unit_rows(spread))
+        return hops
 
-    A hop uses three views of the triples: entity to entity, entity to relation, and relation to
-    entity. A relation and its reverse are two relations.
-    """
-    size, kinds = len(labels), 2 * len(tensors.graph.relations)
-    heads, relations, tails = np.concatenate([tensors.triples, tensors.triples[:, ::-1]]).T
-    relations = 2 * relations + (np.arange(len(relations)) >= len(tensors.triples))
-    neighbours = sparse(heads, tails, 1, (size, size))
-    has, reaches = (
-        sparse(heads, relations, 1, (size, kinds)),
-        sparse(relations, tails, 1, (kinds, size)),
-    )
-    hops, entities = [], labels
-    of_relations = np.zeros((kinds, labels.shape[1]), np.float32)
-    for _ in range(DEPTH):
-        spread = neighbours @ entities + has @ of_relations
-        entities, of_relations = unit_rows(spread), unit_rows(reaches @ entities)
-        hops.append(entities)
-    return hops
+    def triple_labels(self, labels: Floats) -> Floats:
+        """For each head, Σ label(relation) ⊗ label(tail), with both labels cut short."""
+        heads, relations, tails = self.triples
+        ways = unit_rows((self.top @ labels)[:, -RELATION_WIDTH:])[relations]
+        ends = labels[:, :NEIGHBOUR_WIDTH]
+        return unit_rows(
+            np.hstack([sparse(heads, tails, way, self.side.shape) @ ends for way in ways.T])
+        )

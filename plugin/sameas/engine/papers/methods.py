@@ -45,7 +45,8 @@ def rank(problem: Problem, method: str, base: Base | None = None) -> Ranking:
         if method == "udcea":
             entities = reexchange(similarity, assignment(similarity.scored))
     verification = Verification.skipped(len(problem.source))
-    if method == "eralign++":
+    # Within one graph each entity's pick is itself, and there is nothing to verify.
+    if method == "eralign++" and problem.source is not problem.target:
         with problem.timed("verify"):
             entities, verification = steps.verified(problem.encode)
     return Ranking(entities, aligned, consistency, verification)

@@ -35,7 +35,7 @@ class BaseScores:
 
 @dataclass(frozen=True, eq=False)
 class BaseEmbeddings:
-    """Another method's vectors by key, in one space for both graphs. They are compared by cosine."""
+    """Another method's vectors by key, in one space for both graphs, to compare by cosine."""
 
     source: Mapping[str, ArrayLike]
     target: Mapping[str, ArrayLike]

@@ -4,7 +4,6 @@ Both equations weigh a pair of triples by exp(score), which is 1 for all but a f
 sum splits into a plain product of adjacencies and a sparse correction by exp(score) - 1.
 """
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -18,14 +17,20 @@ from sameas.engine.papers.similarity import mutual_best
 from sameas.engine.ranking import Scored
 from sameas_loaders.tensors import Tensors
 
-RETENTION = 0.5
-"""λ, the weight of the previous scores."""
-ROUNDS = 2
-"""N."""
 WEIGHT_TEMPERATURE = 0.2
 """Divides the scores inside exp, as in the authors' code."""
 SUPPORT, NEGLIGIBLE = 5, 0.005
 NEW_CANDIDATES = 5
+DEGREE_WEIGHT = 0.3
+
+
+class Refinement(NamedTuple):
+    retention: float = 0.5
+    """λ, the weight of the previous scores."""
+    rounds: int = 2
+    """N."""
+    by_degree: bool = True
+    """Scale Eq. 8's mean by the degrees, or one shared neighbour outweighs ten out of twenty."""
 
 
 class Scores(NamedTuple):
@@ -51,27 +56,27 @@ class Neighbourhoods:
         self.dual_neighbours: Sparse = (self.incidence.T @ self.incidence).tocsr()
 
 
-def refinements(
-    first: Scores, tensors: Both[Tensors], retention: float = RETENTION
-) -> Iterator[Scores]:
-    """S_1, S_2, … of Eq. 8 and 9, from S_0."""
+def refine(first: Scores, tensors: Both[Tensors], options: Refinement) -> Scores:
+    """S_N of Eq. 8 and 9, from S_0."""
     sides = Neighbourhoods(tensors[0]), Neighbourhoods(tensors[1])
     entities, relations = first
-    while True:
+    kept = options.retention
+    for _ in range(options.rounds):
         evidence = Scores(_support(entities), _support(relations))
         pairs = entities.pairs | _sharing_neighbours(sides, evidence.entities)
-        own = entities.pairs.carry(entities.values, pairs), relations.values
-        matched = (
-            entity_matching(pairs, sides, evidence),
-            relation_matching(relations.pairs, sides, evidence),
-        )
-        entities = Scored(pairs, retention * own[0] + (1 - retention) * matched[0])
-        relations = Scored(relations.pairs, retention * own[1] + (1 - retention) * matched[1])
-        yield Scores(entities, relations)
+        matched = entity_matching(pairs, sides, evidence)
+        if options.by_degree:
+            degrees = sides[0].degrees[pairs.rows] * sides[1].degrees[pairs.columns]
+            matched = np.minimum(DEGREE_WEIGHT * np.sqrt(degrees) * matched, 1)
+        own = entities.pairs.carry(entities.values, pairs)
+        entities = Scored(pairs, kept * own + (1 - kept) * matched)
+        matched = relation_matching(relations.pairs, sides, evidence)
+        relations = Scored(relations.pairs, kept * relations.values + (1 - kept) * matched)
+    return Scores(entities, relations)
 
 
 def entity_matching(pairs: Pairs, sides: Both[Neighbourhoods], scores: Scores) -> Floats:
-    """The sum in Eq. 8: the mean S_ent[i', j'] over pairs of triples, weighted by exp(S_rel[p, q])."""
+    """The sum in Eq. 8: the mean S_ent[i', j'] of two triples, weighted by exp(S_rel[p, q])."""
     source, target = sides
     entities, extra = _matrix(scores.entities), _extra_weight(scores.relations)
     total = product_at(pairs, source.neighbours, entities, target.neighbours)

@@ -66,9 +66,9 @@ def _sketch(vectors: Floats, seed: int) -> Floats:
     return sketch
 
 
-def transport(scores: Scored, temperature: float = TEMPERATURE) -> Scored:
+def transport(scores: Scored) -> Scored:
     """ERAlign's Eq. 6, 7, 10 and 11: Sinkhorn(scores / τ)."""
-    return Scored(scores.pairs, sinkhorn(scores.pairs, scores.values / temperature))
+    return Scored(scores.pairs, sinkhorn(scores.pairs, scores.values / TEMPERATURE))
 
 
 def mutual_best(scores: Scored, k: int = 1) -> Scored:

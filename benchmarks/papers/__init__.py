@@ -1,0 +1,1 @@
+"""The tables of the ERAlign and UDCEA papers, rebuilt beside the published figures."""

@@ -1,0 +1,121 @@
+"""Kill load, align and publish twenty times, and the server once, then check the links.
+
+The graphs are 2,000 pairs of DBP15K fr-en, and each round swaps one for another version.
+Usage: python -m benchmarks.sync.crashes DATA
+"""
+
+import multiprocessing
+import random
+import time
+from collections import Counter
+from itertools import cycle, pairwise
+
+from benchmarks.datasets import Regions, dataset
+from benchmarks.sync.support import data_folder, scratch_server, stored_pairs, versions
+from sameas import links
+from sameas.connection import connect
+from sameas.server import process
+from sameas_loaders.progress import listening
+from sameas_loaders.store import journal
+from sameas_loaders.store.loading import write_graph
+
+PHASES = ["load", "align", "publish"]
+KILLS = 20
+DECISIONS = "MATCH (a)-[r]->(b) WHERE r.decisionId IS NOT NULL RETURN a.key, b.key, properties(r)"
+
+
+def job(graph, announce=lambda phase: None):
+    """Load and align, in small transactions, so that kills land between them too."""
+    journal.TRANSACTION_BYTES, links.publishing.LINKS_PER_TRANSACTION = 2**14, 20
+
+    def listener(items, description):
+        if description == "Publishing":
+            announce("publish")
+        return items
+
+    with connect() as driver, listening(listener):
+        announce("load")
+        write_graph(driver, "fr", graph)
+        announce("align")
+        links.align(driver, "fr", "en")
+        announce("done")
+
+
+def start(graph):
+    context = multiprocessing.get_context("spawn")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=job, args=(graph, sender.send))
+    child.start()
+    sender.close()
+    return child, iter(receiver.recv, None)
+
+
+def state(driver):
+    """A node that has left its graph keeps its links until the next publish, so they count."""
+    decisions = sorted(map(tuple, driver.execute_query(DECISIONS).records), key=lambda d: d[:2])
+    return stored_pairs(driver), stored_pairs(driver, "MAYBE_SAME_AS"), decisions
+
+
+def old_or_new(found, old, new):
+    """Whether each entity has its old link or its new one, and only that."""
+    for side in (0, 1):
+        now, before, after = ({pair[side]: pair for pair in pairs} for pairs in (found, old, new))
+        strays = (now.get(k) not in (before.get(k), after.get(k)) for k in now | before | after)
+        if len(now) < len(found) or any(strays):
+            return False
+    return True
+
+
+def prepare(driver, target, graphs):
+    """Make decisions, and find the undisturbed result of each version."""
+    write_graph(driver, "en", target)
+    job(graphs[0])
+    for number, (s, t) in enumerate(stored_pairs(driver)[:40]):
+        (links.review.accept if number % 2 else links.review.reject)(driver, ("fr", s), ("en", t))
+    job(graphs[1])
+    second = state(driver)
+    child, announcements = start(graphs[0])
+    times = [time.perf_counter() for _ in zip(range(4), announcements, strict=False)]
+    child.join()
+    return [state(driver), second], {
+        phase: end - begin for phase, (begin, end) in zip(PHASES, pairwise(times), strict=True)
+    }
+
+
+def main() -> None:
+    rng, world = random.Random(0), dataset(data_folder(__doc__), "fr")
+    sample = Regions(world).sample(2000, rng)
+    world = world.keeping({end for pair in sample for end in enumerate(pair)})
+    graphs, tally = versions(world.source, 0.3, rng), Counter()
+    with scratch_server() as server, connect() as driver:
+        expected, seconds = prepare(driver, world.target, graphs)
+        for number, phase in zip(range(1, KILLS + 2), cycle(PHASES)):
+            old, new = expected[1 - number % 2], expected[number % 2]
+            child, announcements = start(graphs[number % 2])
+            next(announced for announced in announcements if announced == phase)
+            time.sleep(rng.uniform(0, 0.7) * seconds[phase])
+            if number <= KILLS:
+                child.kill()
+            else:
+                process.find(server.folder).kill()
+                server.start()
+            child.join()
+            found = state(driver)
+            job(graphs[number % 2])
+            checks = {
+                "rounds": True,
+                "killed before the end": child.exitcode == -9,
+                "left half published": found[:2] not in (old[:2], new[:2]),
+                "old or new link": old_or_new(found[0], old[0], new[0]),
+                "decisions kept": found[2] == new[2],
+                "next run as undisturbed": state(driver) == new,
+            }
+            tally.update(name for name, holds in checks.items() if holds)
+            print(number, phase if number <= KILLS else f"server in {phase}", checks, flush=True)
+    print(dict(tally))
+    required = ["old or new link", "decisions kept", "next run as undisturbed"]
+    raise SystemExit(any(tally[name] < tally["rounds"] for name in required))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,217 @@
+"""Small cases that other tools got wrong, with the default settings and model."""
+
+import random
+import unicodedata
+
+import pytest
+
+import sameas
+from sameas_loaders.graph import Attribute, Graph, Name, Relation, entity
+
+CITIES = ["Lisbon", "Nairobi", "Osaka", "Quito", "Tallinn", "Winnipeg"]
+
+
+def graph(*nodes, edges=()):
+    """A node is a name, which is also its key, or the result of `node`."""
+    entities = [node(item, item) if isinstance(item, str) else item for item in nodes]
+    return Graph.of(entities, [(head, Relation(kind, kind), tail) for head, kind, tail in edges])
+
+
+def node(key, *names, kind=None, **attributes):
+    values = [Attribute(*item) for item in attributes.items()]
+    return entity(key, map(Name, names), [kind] if kind else [], values)
+
+
+def pairs(rows):
+    return set(rows.select("source", "target").iter_rows())
+
+
+def linked(source, target, **settings):
+    return pairs(sameas.align_graphs(source, target, sameas.Settings(**settings)).linked)
+
+
+def same(names):
+    return {(name, name) for name in names}
+
+
+def invented(count, seed):
+    rng, names = random.Random(seed), set()
+    while len(names) < count:
+        words = ("".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(3)) for _ in "ab")
+        names.add(" ".join(words).title())
+    return sorted(names)
+
+
+def test_entities_without_a_partner_stay_unlinked():
+    source = graph("Lisbon", "Osaka", "Marie Curie", "Danube", "Saxophone", "Tuberculosis", "Chess")
+    target = graph("Lisbon", "Osaka", "Isaac Newton", "Amazon", "Violin", "Malaria", "Football")
+    result = sameas.align_graphs(source, target)
+    assert pairs(result.linked) == same(["Lisbon", "Osaka"])
+    assert result.overlap == pytest.approx((2 / 7, 2 / 7), abs=0.08)
+
+
+def test_few_against_many_gives_the_same_links_both_ways_round():
+    names = invented(5010, seed=1)
+    random.Random(0).shuffle(names)
+    few, many = graph(*names[:50]), graph(*names[10:])
+    result = sameas.align_graphs(few, many, sameas.Settings(top_k=7))
+    assert pairs(result.linked) == same(names[10:50]) == linked(many, few)
+    assert result.links.group_by("source").len()["len"].to_list() == [7] * 50
+
+
+def test_graphs_without_edges_or_names_match_by_attributes():
+    people = [("1971-03-09", "555-0141"), ("1984-11-23", "555-0177"), ("1990-06-02", "555-0102")]
+    source = graph(*(node(f"s{i}", born=born, phone=phone) for i, (born, phone) in enumerate(people)))
+    target = graph(
+        node("t0", naissance="9 mars 1971", tel="555 0141"),
+        node("t1", naissance="23 novembre 1984", tel="555 0177"),
+        node("t2", naissance="2 juin 1990", tel="555 0102"),
+        node("t3", naissance="17 mai 1966", tel="555 0190"),
+    )
+    assert linked(source, target) == {("s0", "t0"), ("s1", "t1"), ("s2", "t2")}
+
+
+def test_one_graph_with_edges_and_one_without():
+    source = graph(*CITIES, edges=[("Lisbon", "twin", "Osaka"), ("Quito", "twin", "Tallinn")])
+    assert linked(source, graph(*CITIES)) == same(CITIES)
+
+
+@pytest.mark.parametrize(
+    "others",
+    [("Allemagne", "Berlin", "Rhin"), ("德国", "柏林", "莱茵河"), ("Германия", "Берлин", "Рейн")],
+)
+@pytest.mark.parametrize("with_edges", [True, False])
+def test_three_nodes_are_enough(others, with_edges):
+    def country(land, city, river):
+        edges = [(land, "capital", city), (river, "flows through", land)]
+        return graph(land, city, river, edges=edges if with_edges else [])
+
+    english = "Germany", "Berlin", "Rhine"
+    assert linked(country(*english), country(*others)) == set(zip(english, others, strict=True))
+
+
+@pytest.mark.parametrize(("size", "shared"), [(1, 1), (2, 2), (10, 3), (300, 300), (300, 6)])
+def test_never_worse_than_a_join_on_unique_names(size, shared):
+    names = invented(2 * size, seed=2)
+    random.Random(0).shuffle(names)
+    source, target = graph(*names[:size]), graph(*names[:shared], *names[size + shared :])
+    assert linked(source, target) == same(names[:shared])
+
+
+def test_unique_names_are_linked_although_their_edges_differ():
+    rng, names = random.Random(0), invented(60, seed=3)
+    source, target = (
+        graph(*names, edges=[(rng.choice(names), kind, rng.choice(names)) for _ in range(120)])
+        for kind in ("knows", "supplies")
+    )
+    assert linked(source, target) == same(names)
+
+
+@pytest.mark.parametrize("company", [[], CITIES, invented(200, seed=4)], ids=len)
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [("Pump XK-2203", "Pump XK-2205"), ("1998 Harbour Cup", "1999 Harbour Cup"), ("김민수", "김민서")],
+)
+def test_near_namesakes_are_not_linked(left, right, company):
+    assert linked(graph(left, *company), graph(right, *company)) == same(company)
+
+
+@pytest.mark.parametrize("company", [[], CITIES], ids=len)
+@pytest.mark.parametrize(
+    ("left", "right"),
+    [
+        (["한빛 전자"], ["한빛전자"]),
+        (["Besançon"], [unicodedata.normalize("NFD", "Besançon")]),
+        (["ＡＢＣ"], ["ABC"]),
+        (["Владивосток"], ["Vladivostok"]),
+        (["東京 Tokyo"], ["Tokyo 東京"]),
+        (["Big Blue", "International Business Machines"], ["International Business Machines"]),
+    ],
+)
+def test_other_spellings_of_one_name_are_linked(left, right, company):
+    source, target = graph(node("s", *left), *company), graph(node("t", *right), *company)
+    assert linked(source, target) == {("s", "t")} | same(company)
+
+
+def namesakes(first, second, employed):
+    edges = [(first, "works at", "Norte Bank"), (second, "works at", "Delta Foods")]
+    people = node(first, "Ana Ruiz"), node(second, "Ana Ruiz")
+    return graph(*people, "Norte Bank", "Delta Foods", edges=edges if employed else [])
+
+
+def test_namesakes_are_told_apart_by_their_employers():
+    found = linked(namesakes("a", "b", employed=True), namesakes("y", "x", employed=True))
+    assert found == {("a", "y"), ("b", "x")} | same(["Norte Bank", "Delta Foods"])
+
+
+def test_namesakes_are_told_apart_by_an_attribute():
+    source = graph(node("a", "Ana Ruiz", employer="Norte Bank"), node("b", "Ana Ruiz", employer="Delta Foods"))
+    target = graph(node("y", "Ana Ruiz", firm="Norte Bank"), node("x", "Ana Ruiz", firm="Delta Foods"))
+    assert linked(source, target) == {("a", "y"), ("b", "x")}
+
+
+def test_namesakes_that_nothing_tells_apart_go_to_review():
+    result = sameas.align_graphs(namesakes("a", "b", False), namesakes("y", "x", False))
+    assert pairs(result.linked) == same(["Norte Bank", "Delta Foods"])
+    assert pairs(result.review) == {(left, right) for left in "ab" for right in "xy"}
+
+
+@pytest.mark.parametrize("company", [[], CITIES], ids=len)
+def test_a_city_is_not_a_band_by_its_type(company):
+    others = [node(name, name, kind="City") for name in company]
+    source = graph(node("s", "Boston", kind="City"), *others)
+    target = graph(node("t", "Boston", kind="Band"), *others)
+    assert linked(source, target) == same(company)
+
+
+def test_a_city_is_not_a_band_by_its_facts():
+    cities = {"Lisbon": "Portugal", "Nairobi": "Kenya", "Osaka": "Japan"}
+    edges = [(city, "country", land) for city, land in cities.items()]
+    shared = [*cities, *cities.values()]
+    source = graph(
+        node("s", "Boston", population="675647"), "United States", *shared,
+        edges=[*edges, ("s", "country", "United States")],
+    )
+    target = graph(
+        node("t", "Boston", genre="hard rock"), "Tom Scholz", *shared,
+        edges=[*edges, ("t", "member", "Tom Scholz")],
+    )
+    assert linked(source, target) == same(shared)
+
+
+def test_types_with_other_names_match_when_the_links_say_so():
+    source = graph(*(node(name, name, kind="Customer") for name in invented(5, seed=5)))
+    target = graph(*(node(name, name, kind="Lead") for name in invented(5, seed=5)))
+    assert linked(source, target) == same(source.keys)
+
+
+def triplets():
+    return graph(*(node(key, "Acme Tools", city="Leeds") for key in "abc"), *CITIES)
+
+
+def test_duplicates_of_one_record_go_to_review():
+    result = sameas.align_graphs(triplets(), graph(node("t", "Acme Tools", city="Leeds"), *CITIES))
+    assert pairs(result.linked) == same(CITIES)
+    assert pairs(result.review) == {(key, "t") for key in "abc"}
+
+
+def test_duplicates_of_one_record_are_all_linked_on_request():
+    target = graph(node("t", "Acme Tools", city="Leeds"), *CITIES)
+    expected = {(key, "t") for key in "abc"} | same(CITIES)
+    assert linked(triplets(), target, many_to_one=True) == expected
+
+
+def test_duplicates_within_one_graph():
+    one = triplets()
+    assert set(map(frozenset, linked(one, one))) == set(map(frozenset, ["ab", "ac", "bc"]))
+
+
+def test_a_graph_without_names_is_aligned_from_seeds():
+    rng = random.Random(0)
+    edges = [(str(rng.randrange(200)), f"r{rng.randrange(5)}", str(rng.randrange(200))) for _ in range(900)]
+    keys = [str(i) for i in range(200)]
+    source, target = (graph(*map(node, keys), edges=rng.sample(edges, 800)) for _ in "st")
+    knowledge = sameas.Knowledge(seeds=frozenset(same(keys[:30])))
+    found = pairs(sameas.align_graphs(source, target, knowledge=knowledge).linked)
+    assert found <= same(keys)
+    assert len(found) > 190
