@@ -17,7 +17,7 @@ Translate = Callable[[list[str]], Sequence[str]]
 """Gives a translation for each text, or "" for one that should stay as it is."""
 
 TABLE_FORMATS = ("csv", "tsv", "txt", "parquet", *WORKBOOKS)
-DIRECTION = re.compile(r"(?s)(.*?)(?::([a-z]{2,3})-([a-z]{2,3}))?")
+DIRECTION = re.compile(r"(?s)(.*?)(?::([a-z]{2,3})-([a-z]{2,3}))?\Z")
 BATCH = 64
 MAX_TOKENS = 64
 

@@ -31,7 +31,7 @@ def eva(level: Level) -> Similarity:
     seeds = pairs[np.argsort(np.argsort(-values, kind="stable")) < count]
     if not len(seeds):
         return by_name
-    network, linked = _Network(level), seeds
+    network, linked = Network(level), seeds
     for _ in track(range(STAGES), "Training"):
         network.fit(linked)
         left, right = np.split(network.embed().detach().numpy(), [pairs.shape[0]])
@@ -41,7 +41,7 @@ def eva(level: Level) -> Similarity:
     return by_name.mixed(searched, STRUCTURE_WEIGHT)
 
 
-class _Network:
+class Network:
     """Two graph convolutions over a free vector for each node. On the CPU, so that runs repeat."""
 
     def __init__(self, level: Level) -> None:

@@ -24,6 +24,8 @@ class BaseScores:
 
     def similarity(self, problem: Problem) -> Similarity:
         """Scaled to run from 0 to 1. A pair that is not listed counts as the worst that is."""
+        if not isinstance(self.scores, Mapping) or not all(map(_is_pair, self.scores)):
+            raise SameasError("Base scores must be a mapping by (source key, target key).")
         rows = _positions((source for source, _ in self.scores), problem.source, "source")
         columns = _positions((target for _, target in self.scores), problem.target, "target")
         values = _numbers(list(self.scores.values()), 1, "Each base score must be a finite number.")
@@ -42,6 +44,8 @@ class BaseEmbeddings:
 
     def similarity(self, problem: Problem) -> Similarity:
         """An entity without a vector is similar to nothing."""
+        if not isinstance(self.source, Mapping) or not isinstance(self.target, Mapping):
+            raise SameasError("Base embeddings must be two mappings of vectors by key.")
         rows = _positions(self.source, problem.source, "source")
         columns = _positions(self.target, problem.target, "target")
         rule = "Base embeddings must be vectors of finite numbers, all of one length."
@@ -49,6 +53,10 @@ class BaseEmbeddings:
         left, right = (np.zeros((size, vectors.shape[1]), np.float32) for size in problem.shape)
         left[rows], right[columns] = np.split(vectors, [len(rows)])
         return from_views([(1, (left, right))], problem.device)
+
+
+def _is_pair(key: object) -> bool:
+    return isinstance(key, tuple) and len(key) == 2
 
 
 def _positions(keys: Iterable[str], graph: Graph, side: str) -> Ints:

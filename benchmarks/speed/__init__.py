@@ -1,0 +1,1 @@
+"""Time and memory of each stage and interface, against the stock pipeline."""
