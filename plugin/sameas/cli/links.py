@@ -1,14 +1,29 @@
 """sameas review, runs and rollback."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from sameas.cli.output import print_table
 
+
+class _OpenByDefault(TyperGroup):
+    """`review SOURCE TARGET` is short for `review open SOURCE TARGET`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+            args = ["open", *args]
+        return super().parse_args(ctx, args)
+
+
 app = typer.Typer()
-review = typer.Typer(no_args_is_help=True)
-app.add_typer(review, name="review", help="Decide on the pairs that are in doubt.")
+review = typer.Typer(cls=_OpenByDefault, no_args_is_help=True)
+app.add_typer(
+    review,
+    name="review",
+    help="Decide on the pairs that are in doubt. `review SOURCE TARGET` opens a page for that.",
+)
 
 Source = Annotated[str, typer.Argument(help="A graph.")]
 Target = Annotated[str, typer.Argument(help="The graph that it is aligned with.")]
