@@ -11,7 +11,11 @@ from benchmarks.papers.noise import with_noise
 from sameas.exchange import read_pairs
 from sameas_loaders.readers import read_files
 
-OTHERS = {"dwy": ("dwy100k_names", "ent_ids_1*", "ent_ids_2*", "ref_ent_ids*")}
+OTHERS = {
+    "dwy": ("dwy100k_names", "ent_ids_1", "ent_ids_2", "ref_ent_ids"),
+    "persons": ("oaei2010/persons", "source.nt", "target.nt", "gold.tsv"),
+    "restaurants": ("oaei2010/restaurants", "source.nt", "target.nt", "gold.tsv"),
+}
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,7 @@ class Case:
     def world(self, data: Path) -> World:
         world = self._read(data)
         if self.size:
-            kept = sample(world.gold, self.size)
+            kept = random.Random(0).sample(sorted(world.gold), len(world.gold))[: self.size]
             world = world.keeping({end for pair in kept for end in enumerate(pair)})
         if self.dropped:
             triples = world.target.triples
@@ -37,16 +41,12 @@ class Case:
         return replace(world, source=with_noise(world.source, self.noise)) if self.noise else world
 
     def relation_gold(self, data: Path) -> list[tuple[str, str]]:
-        return read_pairs(data / FOLDERS[self.name] / "ref_r_ids")
+        file = data / FOLDERS[self.name] / "ref_r_ids"
+        return read_pairs(file) if file.exists() else []
 
     def _read(self, data: Path) -> World:
         if self.name in FOLDERS:
             return dataset(data, self.name, self.translated)
-        folder, *patterns = OTHERS[self.name]
-        source, target, gold = (next((data / folder).glob(pattern)) for pattern in patterns)
+        folder, *files = OTHERS[self.name]
+        source, target, gold = (data / folder / file for file in files)
         return World(read_files([source]), read_files([target]), read_pairs(gold))
-
-
-def sample(pairs: list[tuple[str, str]], size: int) -> list[tuple[str, str]]:
-    """A smaller sample is a part of each larger one."""
-    return random.Random(0).sample(sorted(pairs), len(pairs))[:size]

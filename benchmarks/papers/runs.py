@@ -11,10 +11,11 @@ from benchmarks.datasets import World
 from benchmarks.papers.cases import Case
 from benchmarks.papers.store import Bench, Figures
 from sameas.encoder import CachedEncoder
-from sameas.engine.arrays import group_ranks
+from sameas.engine.arrays import Bools, Floats, group_ranks
 from sameas.engine.devices import choose_device
 from sameas.engine.ordering import ordered
 from sameas.engine.pairs import Pairs
+from sameas.engine.papers.detection import confidence
 from sameas.engine.papers.eralign import Steps
 from sameas.engine.papers.eva import eva
 from sameas.engine.papers.features import lexical, name_features, semantic
@@ -25,7 +26,7 @@ from sameas.engine.papers.seu import seu
 from sameas.engine.papers.similarity import Similarity
 from sameas.engine.papers.udcea import WEIGHTS, udcea
 from sameas.engine.problem import Problem
-from sameas.engine.ranking import Scored
+from sameas.engine.ranking import Scored, consistency
 from sameas.evaluation import evaluate
 from sameas.settings import DEFAULT_MODEL
 from sameas_loaders.tensors import Tensors
@@ -82,27 +83,48 @@ class Run:
     def steps(self) -> Steps:
         return Steps(Scores(self.scored, self.relations()), self.tensors)
 
-    def pairs(self, gold: Gold) -> Pairs:
-        source, target = (graph.positions for graph in self.problem.graphs)
-        return Pairs.of(*np.array([(source[s], target[t]) for s, t in gold]).T, self.problem.shape)
+    @cached_property
+    def refined(self) -> Scores:
+        return Scores(
+            self.bench.scores((self.setup, "refined"), lambda: self.steps.refined.entities),
+            self.bench.scores((self.setup, "refined dual"), lambda: self.steps.refined.relations),
+        )
 
-    def hits(self, scores: Scored, gold: Gold | None = None) -> Figures:
+    def measures(self, scores: Scores) -> dict[str, Floats]:
+        """What detection goes by."""
+        agreement = consistency(self.steps.first.entities, self.refined.entities)
+        return {"confidence": confidence(scores.entities), "consistency": agreement}
+
+    @cached_property
+    def truth(self) -> Pairs:
+        source, target = (graph.positions for graph in self.problem.graphs)
+        ends = np.array([(source[s], target[t]) for s, t in self.world.gold]).T
+        return Pairs.of(*ends, self.problem.shape)
+
+    def right(self, scores: Scored) -> Bools:
+        """Which gold pairs are their source's pick."""
+        return self.truth.within(scores.pairs[group_ranks(scores.pairs.rows, scores.values) == 0])
+
+    def hits(self, scores: Scored) -> Figures:
         keys = [graph.keys for graph in self.problem.graphs]
-        return _hits(scores, keys, gold or self.world.gold)
+        return ranking_figures(_ranked(scores, keys), self.world.gold)
 
     def relation_hits(self, scores: Scored) -> Figures:
+        return self.relation_figures(_ranked(scores, [t.relation_keys for t in self.tensors]))
+
+    def relation_figures(self, ranked: pl.DataFrame) -> Figures:
         gold = self.setup.case.relation_gold(self.bench.data)
-        names = [dict(graph.relations) for graph in self.problem.graphs]
+        names = [dict(graph.relations) for graph in self.world.graphs]
         differing = [(s, t) for s, t in gold if names[0].get(s) != names[1].get(t)]
-        apart = _hits(scores, list(map(list, names)), differing)["hits1"]
-        counts = {"differing hits1": apart, "gold": len(gold), "differing": len(differing)}
-        return _hits(scores, list(map(list, names)), gold) | counts
+        apart = ranking_figures(ranked, differing)["hits1"] if differing else float("nan")
+        counts = {"apart": apart, "gold": len(gold), "differing": len(differing)}
+        return ranking_figures(ranked, gold) | counts
 
 
 run = lru_cache(maxsize=1)(Run)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _prepared(bench: Bench, case: Case) -> tuple[World, Problem, tuple[Tensors, Tensors]]:
     world = case.world(bench.data)
     source, target = map(ordered, world.graphs)
@@ -110,14 +132,14 @@ def _prepared(bench: Bench, case: Case) -> tuple[World, Problem, tuple[Tensors, 
     return world, problem, (Tensors(source), Tensors(target))
 
 
-def _hits(scores: Scored, keys: list[list[str]], gold: Gold) -> Figures:
+def _ranked(scores: Scored, keys: list[list[str]]) -> pl.DataFrame:
     pairs, values = scores
     columns = {
         "source": pl.Series(keys[0])[pairs.rows],
         "target": pl.Series(keys[1])[pairs.columns],
         "rank": group_ranks(pairs.rows, values) + 1,
     }
-    return ranking_figures(pl.DataFrame(columns), gold)
+    return pl.DataFrame(columns)
 
 
 def ranking_figures(links: pl.DataFrame, gold: Gold) -> Figures:

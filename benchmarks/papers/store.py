@@ -1,9 +1,10 @@
-"""Finished cells and costly stages on disk, so that a run resumes and repeats nothing."""
+"""Finished cells and costly stages on disk, so that tables share them and a run can resume."""
 
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import wraps
+from inspect import signature
 from pathlib import Path
 
 import numpy as np
@@ -20,12 +21,10 @@ Figures = dict[str, float]
 class Bench:
     data: Path
     folder: Path
-    compute: bool = True
-    """Whether a missing cell is computed, or left as not run."""
 
     def path(self, key: object, suffix: str) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
-        return self.folder / (xxh3_64_hexdigest(repr((str(self.data), key)).encode()) + suffix)
+        return self.folder / (xxh3_64_hexdigest(repr(key).encode()) + suffix)
 
     def scores(self, key: object, compute: Callable[[], Scored]) -> Scored:
         path = self.path(key, ".npz")
@@ -38,15 +37,15 @@ class Bench:
 
 
 def cell(measure: Callable[..., Figures]) -> Callable[..., Figures]:
-    """Store what `measure(bench, ...)` gives. A cell that is not run has no figures."""
+    """Store what `measure(bench, ...)` gives."""
 
     @wraps(measure)
     def stored(bench: Bench, *arguments: object) -> Figures:
-        key = repr((measure.__name__, *arguments))
+        call = signature(measure).bind(bench, *arguments)
+        call.apply_defaults()
+        key = repr((measure.__name__, *call.args[1:]))
         path = bench.path(key, ".json")
         if not path.exists():
-            if not bench.compute:
-                return {}
             figures = measure(bench, *arguments)
             with replacing(path) as file:
                 file.write(json.dumps({"cell": key, "figures": figures}).encode())

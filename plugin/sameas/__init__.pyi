@@ -1,5 +1,7 @@
 from .alignment import align_graphs as align_graphs
 from .connection import connect as connect
+from .engine.papers import BaseEmbeddings as BaseEmbeddings
+from .engine.papers import BaseScores as BaseScores
 from .evaluation import evaluate as evaluate
 from .files import align_files as align_files
 from .graphs import define as define
@@ -13,3 +15,5 @@ from .links import rollback as rollback
 from .results import Alignment as Alignment
 from .settings import Knowledge as Knowledge
 from .settings import Settings as Settings
+from .translation import remembered as remembered
+from .translation import translated as translated

@@ -120,6 +120,11 @@ class _Model:
                 f"{self.name!r} is neither a table of translations nor a translation model that "
                 f"could be loaded. ({str(error).strip().splitlines()[0]})"
             ) from error
+        if hasattr(tokenizer, "src_lang"):  # As NLLB, M2M-100 and mBART have.
+            raise SameasError(
+                f"{self.name!r} needs language codes of its own. Use a model for one direction, "
+                "or call this one in a Python function."
+            )
         prefix = self._prefix(getattr(model.config, "task_specific_params", None) or {})
         tokens = dict(zip(texts, tokenizer([prefix + t for t in texts])["input_ids"], strict=True))
         # Texts of one length go together, so that no padding can change a translation.

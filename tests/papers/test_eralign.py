@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse import csr_array
 
-from sameas.engine.papers import correction, products, refinement
-from sameas.engine.papers.correction import Verifier
+from sameas.engine.papers import products, refinement
+from sameas.engine.papers.correction import Verifier, by_cosine
 from sameas.engine.papers.detection import confidence, doubtful
 from sameas.engine.papers.eralign import Steps
 from sameas.engine.papers.levels import ENTITY_LOOP, RELATION_LOOP, entity_level, relation_level
@@ -174,17 +174,14 @@ def test_a_fifth_is_doubtful_and_each_is_below_a_threshold(rng, size):
     assert lowest_place[chosen].max() <= lowest_place[~chosen].min(initial=size)
 
 
-@given(rngs, st.integers(2, 6), st.sampled_from([0, correction.PRIOR]))
+@given(rngs, st.integers(2, 6), st.sampled_from([0, Verifier.prior]))
 def test_correction_is_equations_12_and_13(rng, k, prior):
     scores, doubted = rng.uniform(0.2, 1, (6, 5)), rng.random(6) < 0.7
     vectors = unit(rng.normal(size=(11, 4)))
     merit = vectors[:6] @ vectors[6:].T + prior * np.log(scores)
-    verifier = Verifier(
-        lambda i, j: (str(i), str(6 + j)), lambda texts: vectors[list(map(int, texts))], k
-    )
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(correction, "PRIOR", prior)
-        result, verification = verifier.correct(listed(scores), doubted)
+    judge = by_cosine(lambda texts: vectors[list(map(int, texts))])
+    verifier = Verifier(lambda i, j: (str(i), str(6 + j)), judge, k, prior)
+    result, verification = verifier.correct(listed(scores), doubted)
     proposals = {i: max(np.argsort(-scores[i])[:k], key=merit[i].item) for i in range(6)}
     proposals = {i: j for i, j in proposals.items() if doubted[i] and j != scores[i].argmax()}
     for i, pick in enumerate(scores.argmax(axis=1)):

@@ -11,6 +11,7 @@ from polars.testing import assert_frame_equal
 
 from sameas import Knowledge, Settings, align_graphs, evaluate
 from sameas.engine.papers import BaseEmbeddings, BaseScores, rank
+from sameas.engine.papers.methods import MAX_ENTITIES
 from sameas.settings import METHODS
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Graph, Name, Relation, entity
@@ -46,7 +47,8 @@ def pair():
     rng = np.random.default_rng(0)
     source = random_graph(rng, 90, 6, 300)
     source.entities[:12] = [
-        item._replace(names=(Name("twin"),) * (i % 2)) for i, item in enumerate(source.entities[:12])
+        item._replace(names=(Name("twin"),) * (i % 2))
+        for i, item in enumerate(source.entities[:12])
     ]
     return source, noisy_copy(source, rng, renamed=0.3)
 
@@ -114,10 +116,18 @@ def test_eralign_with_the_real_encoder_links_across_scripts_and_leaves_the_rest(
     assert result.linked.select("source", "target").rows() == [(str(i), str(i)) for i in range(8)]
 
 
+def test_graphs_past_the_limit_are_refused(pair):
+    large = Graph([entity("e")] * MAX_ENTITIES, [], pair[0].triples[:0])
+    with pytest.raises(SameasError, match="these have 300,090. Use the default method"):
+        rank(problem_of(pair[0], large), "seu")
+
+
 def test_udcea_matches_by_attribute_values_alone():
     rng = np.random.default_rng(0)
     described = with_attributes(random_graph(rng, 20, edges=0), rng).entities
-    source, target = (Graph.of(e._replace(names=()) for e in described if e.attributes) for _ in "ab")
+    source, target = (
+        Graph.of(e._replace(names=()) for e in described if e.attributes) for _ in "ab"
+    )
     assert hits(align(source, target, "udcea")) == 1
 
 

@@ -86,3 +86,26 @@ def test_a_bad_table_is_refused_with_its_line(table, text, message):
     table.write_text(text)
     with pytest.raises(SameasError, match=message):
         translated(graph("Hund", "Katze"), table)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("words.csv", "\ufeffGerman;English\r\nHund;dog\r\nKatze;\r\njagt;chases\r\n".encode()),
+        ("words.txt", "Hund\tdog\r\n\r\njagt\t chases \r\n".encode()),
+        ("words.tsv", b"Hund\tdog\nKatze\t\nHund\tdog\njagt\tchases"),
+    ],
+)
+def test_a_table_may_be_saved_as_spreadsheets_and_editors_do(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    assert names(translated(graph("Hund", "Katze"), tmp_path / name)) == ["dog", "Katze", "chases"]
+
+
+def test_a_model_that_needs_language_codes_is_refused(tmp_path):
+    from transformers import M2M100Config, M2M100ForConditionalGeneration, NllbTokenizer
+
+    NllbTokenizer().save_pretrained(tmp_path)
+    config = M2M100Config(vocab_size=8, d_model=16, encoder_layers=0, decoder_layers=0)
+    M2M100ForConditionalGeneration(config).save_pretrained(tmp_path)
+    with pytest.raises(SameasError, match="needs language codes of its own"):
+        translated(graph("Hund", "Katze"), f"{tmp_path}:de-en")

@@ -1,6 +1,6 @@
 """ERAlign's correction of doubtful alignments (Eq. 12 and 13), with cross-verification."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,18 +10,30 @@ from sameas.engine.papers.features import Both
 from sameas.engine.problem import Encoder
 from sameas.engine.ranking import Outcome, Scored, Verification
 
-# The verifier's cosine gains PRIOR · log(refined score), so it must have a reason to overrule.
-PRIOR = 0.07
+Judge = Callable[[Sequence[Both[str]]], Floats]
+"""f_φ: how relevant the two texts of each pair are to each other."""
+
 # Below this share of the pick's score a rival would hardly ever win, so it is not encoded.
 CHANCE = 0.1
+
+
+def by_cosine(encode: Encoder) -> Judge:
+    def judge(pairs: Sequence[Both[str]]) -> Floats:
+        vectors = encode([text for pair in pairs for text in pair]).astype(np.float32)
+        cosines: Floats = np.einsum("ij,ij->i", vectors[::2], vectors[1::2])
+        return cosines
+
+    return judge
 
 
 @dataclass(frozen=True)
 class Verifier:
     linearise: Callable[[int, int], Both[str]]
-    encode: Encoder
+    judge: Judge
     candidates: int = 20
     """K."""
+    prior: float = 0.07
+    """The weight of log(refined score) in a verdict, so the judge needs a reason to overrule."""
 
     def correct(self, refined: Scored, doubtful: Bools) -> tuple[Scored, Verification]:
         """Judge each doubtful source that has a rival, and lift the corrections to first place."""
@@ -30,12 +42,13 @@ class Verifier:
         first = group_ranks(pairs.rows, values) == 0
         rivals = self._contenders(pairs.rows, values, first & doubtful[pairs.rows])
         relevance = self.relevance(refined, rivals)
-        chosen = _winners(pairs.rows, values, relevance)
+        chosen = self._winners(pairs.rows, values, relevance)
 
         proposed = chosen & ~first
         claims = self._contenders(pairs.columns, values, proposed) | proposed
         theirs = np.where(rivals, relevance, self.relevance(refined, claims & ~rivals))
-        corrected = proposed & _winners(pairs.columns, values, np.where(claims, theirs, np.nan))
+        theirs[~claims] = np.nan
+        corrected = proposed & self._winners(pairs.columns, values, theirs)
 
         result = Verification.skipped(sources)
         result.outcome[pairs.rows[chosen]] = np.select(
@@ -57,9 +70,8 @@ class Verifier:
         readable = [pair for pair in texts if all(pair)]
         result = np.full(len(judged), np.nan)
         if readable:
-            vectors = self.encode([text for pair in readable for text in pair])
             places = np.flatnonzero(judged)[[all(pair) for pair in texts]]
-            result[places] = np.einsum("ij,ij->i", vectors[::2], vectors[1::2], dtype=np.float32)
+            result[places] = self.judge(readable)
         return result
 
     def _contenders(self, groups: Ints, values: Floats, picks: Bools) -> Bools:
@@ -71,10 +83,9 @@ class Verifier:
         several: Bools = live & (group_sum(groups, live, size) > 1)[groups]
         return several
 
-
-def _winners(groups: Ints, values: Floats, relevance: Floats) -> Bools:
-    judged = ~np.isnan(relevance)
-    merit = relevance[judged] + PRIOR * np.log(np.maximum(values[judged], 1e-300))
-    winners = judged.copy()
-    winners[judged] = group_ranks(groups[judged], merit) == 0
-    return winners
+    def _winners(self, groups: Ints, values: Floats, relevance: Floats) -> Bools:
+        judged = ~np.isnan(relevance)
+        merit = relevance[judged] + self.prior * np.log(np.maximum(values[judged], 1e-300))
+        winners = judged.copy()
+        winners[judged] = group_ranks(groups[judged], merit) == 0
+        return winners

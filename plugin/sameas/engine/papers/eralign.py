@@ -1,10 +1,10 @@
 """ERAlign (Algorithm 1 of its paper), from any base's similarities."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from sameas.engine.arrays import Bools, Floats
-from sameas.engine.papers.correction import Verifier
+from sameas.engine.papers.correction import Verifier, by_cosine
 from sameas.engine.papers.detection import confidence, doubtful
 from sameas.engine.papers.features import Both
 from sameas.engine.papers.linearisation import Lineariser
@@ -21,7 +21,7 @@ class Steps:
 
     similarities: Scores
     tensors: Both[Tensors]
-    options: Refinement = Refinement()
+    options: Refinement = field(default_factory=Refinement)
 
     @cached_property
     def first(self) -> Scores:
@@ -43,5 +43,5 @@ class Steps:
 
     def verified(self, encode: Encoder) -> tuple[Scored, Verification]:
         """Step 3: Eq. 12 and 13."""
-        verifier = Verifier(Lineariser(self.tensors, self.refined), encode)
+        verifier = Verifier(Lineariser(self.tensors, self.refined), by_cosine(encode))
         return verifier.correct(self.refined.entities, self.doubtful)

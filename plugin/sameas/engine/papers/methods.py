@@ -30,10 +30,17 @@ BASES: dict[str, Callable[[Problem, Both[Tensors]], Similarity]] = {
 }
 ADD_ONS = {"eralign++": "seu", "eralign": "seu", "udcea": "udcea"}
 """The methods that take any base, and the one that they take by default."""
+MAX_ENTITIES = 300_000
+"""In both graphs together. Each needs a wide vector, and is compared with all the other side's."""
 
 
 def rank(problem: Problem, method: str, base: Base | None = None) -> Ranking:
     """Rank each source's candidates by one of the papers' methods."""
+    if sum(problem.shape) > MAX_ENTITIES:
+        raise SameasError(
+            f"The method {method!r} takes {MAX_ENTITIES:,} entities in both graphs together, and "
+            f"these have {sum(problem.shape):,}. Use the default method."
+        )
     tensors = Tensors(problem.source), Tensors(problem.target)
     with problem.timed("score"):
         similarity = _similarity(problem, tensors, _choose_base(method, base))
