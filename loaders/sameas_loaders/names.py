@@ -52,6 +52,11 @@ ROLES = {word: role for role, words in ROLE_WORDS.items() for word in words.spli
 KEY_WORDS = ("id", "key", "uri", "iri", "uuid", "guid", "identifier", "identifiant", "kennung")
 CODE_WORDS = ("code", "ref", "reference", "référence", "réf", "sku", "no", "nr", "number")
 CODE_WORDS_ABROAD = ("nummer", "numéro", "numero", "código", "codigo", "clé", "код", "编号", "番号")
+# These mean the same in every graph, so they are evidence even when they serve as the key.
+PUBLIC_IDENTIFIERS = re.compile(
+    r"(?i)(?<![a-z])(?:isbn|issn|lei|ean|gtin|upc|doi|orcid|isin|iata|icao|wikidata|vat|tax"
+    r"|siren|siret|ssn|passport|e?-?mail)(?![a-z])"
+)
 
 
 def split_iri(iri: str) -> tuple[str, str]:

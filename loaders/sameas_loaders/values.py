@@ -42,7 +42,9 @@ MONTHS = {
     for spelling in (name, name[:3], name[:4])
     if spelling != "jui"
 }
-DIGIT = re.compile(r"\d")
+# Cheap first looks, since most values are neither: a number has no word, and a date has a year.
+CANDIDATE = re.compile(r"(?s)(?=.*\d)[\W\deE]+|[^@]*\d{4}[^@]*")
+NEGATIVE = re.compile(r"\((\d[\d., ]*[.,]\d+)\)|(\d[\d., ]*[.,]\d+)-")
 TIME = re.compile(r"(?i)[T ,]+(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?([AP]M)? ?(Z|UTC|[+-][\d:]+)?$")
 YEAR_FIRST = re.compile(r"\+?(\d{4})[-/.年년] ?(\d\d?)[-/.月월] ?(\d\d?)[日일.Z]?")
 COMPACT = re.compile(r"(1[89]\d\d|20\d\d)(\d\d)(\d\d)")
@@ -102,7 +104,7 @@ def shown_spelling(values: Iterable[str]) -> Spelling:
 
 
 def _candidates(values: set[str]) -> set[str]:
-    return {value for value in values if len(value) <= LONGEST and DIGIT.search(value)}
+    return {value for value in values if len(value) <= LONGEST and CANDIDATE.fullmatch(value)}
 
 
 def _agreed(
@@ -124,11 +126,15 @@ def _agreed(
 
 
 def _number(value: str, mark: str) -> str | None:
-    match = NUMBERS[mark].fullmatch(normalize("NFKC", value).strip().replace("−", "-"))
+    text = normalize("NFKC", value).strip().replace("−", "-")
+    # As accountants write them, and only with decimals: (1998) and 1998- are years.
+    if text.endswith((")", "-")) and (negative := NEGATIVE.fullmatch(text)):
+        text = f"-{negative[1] or negative[2]}"
+    match = NUMBERS[mark].fullmatch(text)
     if not match or (match[1] == "+" and not match[3]):  # +33 612 345 678 is a phone number.
         return None
     sign, whole, fraction, exponent = match.groups("")
-    digits = re.sub(r"\D", "", whole) or "0"
+    digits = whole if whole.isdigit() else re.sub(r"\D", "", whole) or "0"
     text = format(Decimal(f"{sign}{digits}.{fraction}{exponent}"), "f")
     return text.rstrip("0").rstrip(".") if "." in text else text
 
@@ -136,7 +142,7 @@ def _number(value: str, mark: str) -> str | None:
 def _date(value: str, order: str) -> str | None:
     if len(value) < 8 or value.isdigit():
         return None
-    time = TIME.search(value)
+    time = TIME.search(value) if ":" in value else None
     day = _day(value[: time.start()] if time else value.strip(), order)
     return day + _time(time) if day and time else day
 

@@ -60,14 +60,10 @@ def evaluate(
     Unless the gold is `complete`, a pair is judged only if one of its ends is in the gold.
     Hits@1 and Hits@10 are always given, and `ks` adds others.
     """
-    truth = pl.DataFrame(
-        list(set(gold)), {"source": pl.String, "target": pl.String}, orient="row"
-    ).with_columns(right=True)
-    if truth.is_empty():
-        raise SameasError("The gold holds no pairs.")
-    judged = _judged(links, truth, complete)
-    found, best = judged.filter("right"), judged.filter(rank=1)
-    linked = judged.filter(status="linked")
+    truth = set(gold)
+    rows = judged(links, truth, complete)
+    found, best = rows.filter("right"), rows.filter(rank=1)
+    linked = rows.filter(status="linked")
     correct, sources = int(linked["right"].sum()), max(1, links["source"].n_unique())
     # One row for each place that a gold pair could take in its tie, weighted by its chance.
     places = found.select(
@@ -94,8 +90,12 @@ def evaluate(
     )
 
 
-def _judged(links: pl.DataFrame, truth: pl.DataFrame, complete: bool) -> pl.DataFrame:
-    """The candidates that the gold can judge, each with the first rank and size of its tie."""
+def judged(links: pl.DataFrame, gold: Iterable[tuple[str, str]], complete: bool) -> pl.DataFrame:
+    """The candidates that the gold can judge, with `right`, and each tie's `first` rank."""
+    ends = {"source": pl.String, "target": pl.String}
+    truth = pl.DataFrame(list(set(gold)), ends, orient="row").with_columns(right=True)
+    if truth.is_empty():
+        raise SameasError("The gold holds no pairs.")
     if "status" not in links.columns:
         links = links.with_columns(status=pl.when(rank=1).then(pl.lit("linked")))
     measures = [column for column in TIE_COLUMNS if column in links.columns]

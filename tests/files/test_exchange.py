@@ -48,6 +48,13 @@ def test_only_linked_pairs_are_exported_and_they_come_back_as_seeds(tmp_path, na
     assert read_pairs(tmp_path / name) == []
 
 
+def test_the_name_of_a_links_file_gives_its_format(tmp_path):
+    write_links(LINKS, tmp_path / "a.nt")
+    assert (tmp_path / "a.nt").read_text(encoding="utf-8").count("owl#sameAs") == 2
+    with pytest.raises(SameasError, match="End its name in"):
+        write_links(LINKS, tmp_path / "a.xlsx")
+
+
 KEYS = st.text("a=+@'\"`<&>#%:/\\, \t\né中", min_size=1).filter(lambda key: key == key.strip())
 
 
@@ -101,6 +108,9 @@ def test_a_refused_export_leaves_the_old_file(write, tmp_path):
         "007\t1e3\nid1\tid2\n",
         "\ufeff007,1e3\r\n\r\nid1,id2",
         "My seeds\nTarget;Source\n1e3;007\nid2;id1\n",
+        "# Exported: today\n007\t1e3\nid1\tid2\n",
+        "Pairs,,Notes\nSource,Target,By\n007,1e3,me\nid1,id2,\n",
+        "Seeds\r# curie_map:,\r\"#   x: '00'\",\rSubject ID,Object ID\rx:7,1e3\rid1,id2",
         "left_id,right_id,label\n007,1e3,1\nx,y,0\nid1,id2,1\n",
         "subject_id\tpredicate_id\tobject_id\tpredicate_modifier\n007\towl:sameAs\t1e3\t\n"
         "a\tskos:broadMatch\tb\t\nc\towl:sameAs\td\tNot\nid1\tskos:exactMatch\tid2\t\n",
@@ -115,6 +125,8 @@ def test_seeds_as_people_write_them(write, text):
     [
         (read_pairs, "a.tsv", "a\tb\nc\n", "line 2: expected a source key"),
         (read_pairs, "a.nt", '<urn:a> <urn:b> "c" .', "no owl:sameAs"),
+        (read_pairs, "a.tsv", "predicate_id\tobject_id\nowl:sameAs\ta\n", "SSSOM needs"),
+        (read_links, "a.csv", ",".join(COLUMNS) + "\na,b,1,NaN,linked", "'NaN' is no confidence"),
         (read_links, "a.tsv", "a\tb\n", "not a links file"),
         (read_links, "a.csv", ",".join(COLUMNS) + "\na,b,1,high,linked", "line 2: 'high' is no"),
         (read_links, "a.csv", ",".join(COLUMNS) + "\na,b,1,1,yes", "'yes' is no status"),

@@ -77,6 +77,10 @@ def test_every_spelling_of_a_number_is_equal(whole, cents):
         assert canonical_values([spelling]) == [f"{whole}.{cents:02}".rstrip("0")]
 
 
+def test_negative_numbers_as_accountants_write_them():
+    assert canonical_values(["(1,200.50)", "1200.5-", "−1200.50"]) == ["-1200.5"] * 3
+
+
 def test_one_value_shows_how_to_read_the_rest():
     assert canonical_values(["01/02/2024", "25/12/2024"])[0] == "2024-02-01"
     assert canonical_values(["01/02/2024", "12/25/2024"])[0] == "2024-01-02"
@@ -85,7 +89,7 @@ def test_one_value_shows_how_to_read_the_rest():
 
 
 @pytest.mark.parametrize(
-    "value", ["007", "1e3", "01/02/2024", "1,234", "+33 612 345", "31.02.2024"]
+    "value", ["007", "1e3", "01/02/2024", "1,234", "+33 612 345", "31.02.2024", "(1998)", "1998-"]
 )
 def test_codes_and_ambiguous_values_stay_as_written(value):
     assert canonical_values([value]) == [value]

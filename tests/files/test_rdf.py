@@ -7,12 +7,14 @@ import socket
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pyoxigraph import RdfFormat, parse, serialize
+from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, parse, serialize
 
 from sameas.exchange import read_pairs
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Attribute, Entity, Name
 from sameas_loaders.readers import ReadOptions, read_files
+from sameas_loaders.readers.rdf import read_rdf
+from sameas_loaders.readers.statements import Statements
 from tests.files.graph_views import content, edges, names
 
 X = "http://x.org/"
@@ -50,6 +52,16 @@ def test_statements_become_names_types_attributes_and_edges(read):
 def test_every_syntax_gives_the_same_graph(read, suffix, packing, pack):
     data = serialize(parse(CITY, RdfFormat.TURTLE), format=RdfFormat.from_extension(suffix))
     assert content(read({f"a.{suffix}{packing}": pack(data)})) == content(read({"a.ttl": CITY}))
+
+
+@given(st.text(min_size=1), st.sampled_from([None, "de", "zh-hans"]))
+def test_any_literal_comes_back_as_written(tmp_path_factory, text, language):
+    node, value = NamedNode(X + "a"), Literal(text, language=language)
+    path = tmp_path_factory.mktemp("rdf") / "a.nq"
+    serialize([Quad(node, node, value, node), Quad(node, node, node, node)], path)
+    read_rdf(path, statements := Statements())
+    assert statements.literals == {X + "a": [(X + "a", text, language or "")]}
+    assert statements.links.rows() == [(X + "a",) * 3]
 
 
 def test_one_language_can_be_split_off(read):
@@ -140,6 +152,7 @@ BAD_FILES = {
     "latin.ttl": (PREFIXES.encode() + b':a :name "K\xf6ln" .', "line 5"),
     "cut.nt.gz": (gzip.compress(b"# comment\n" * 99)[:-9], "Cannot read"),
     "plain.json": ('[{"id": 1, "url": "http://x.org/"}]', "is not JSON-LD"),
+    "space.ttl": (f'<a> <b> "A"@zh-classical . <{X}a\\u0020b> <b> <c> .', "holds a space"),
     "graph.pdf": ("", "Cannot tell the format"),
     "name.nt": (f'<{X}a> <{X}name> "{"a" * 10_001}" .', "limit is 10,000"),
     "line.nt": (f'\n<{X}a> <{X}b> "{"a" * 8_000_000}" .', "line 2: the limit for a line"),

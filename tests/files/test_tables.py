@@ -46,6 +46,10 @@ AS_SAVED = {
     "decomposed accents": CLEAN.replace("ü", "u\u0308"),
     "american dates": CLEAN.replace("1998-03-25", "3/25/1998").replace("2001-11-02", "11/2/2001"),
     "serial dates": CLEAN.replace("1998-03-25", "35879").replace("2001-11-02", "37197"),
+    "a row of units": CLEAN.replace("sales\n", "sales\n,,,EUR\n"),
+    "embeddings": CLEAN.replace("\n", f',"{[0.5, -1e-05] * 4}"\n').replace(
+        f'sales,"{[0.5, -1e-05] * 4}"', "sales,vector"
+    ),
     "units": CLEAN.replace("1234.5", '"$1,234.50"').replace("98000", "$98000"),
 }
 
@@ -78,6 +82,16 @@ def test_workbooks_parquet_and_compression(read):
         "a.csv.gz": gzip.compress(CLEAN.encode()),
     }.items():
         assert read({name: data}).entities == ENTITIES
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_is_read_on_request(read, encoding):
+    files = {"a.csv": CLEAN.encode(encoding)}
+    with pytest.raises(SameasError, match="--encoding"):
+        read(files)
+    assert read(files, encoding=encoding).entities == ENTITIES
+    with pytest.raises(SameasError, match="Did you mean 'cp1252'"):
+        read(files, encoding="cp12522")
 
 
 def test_sheets(read):
@@ -161,6 +175,54 @@ def test_edges_between_nodes(read, text, options):
     graph = read({"works_at.csv": text, "nodes.csv": NODES}, **options)
     assert edges(graph) == {("p1", "works at", "c1")}
     assert [entity.types for entity in graph.entities] == [("Company",), ("Company",), ("Person",)]
+
+
+@pytest.mark.parametrize("cell", ["IBM; Big Blue", "IBM|Big Blue", "['IBM', 'Big Blue']"])
+def test_several_aliases_in_one_cell(read, cell):
+    [company] = read({"a.tsv": f"id\tname\taliases\n1\tI; B\t{cell}\n"}).entities
+    assert [name.text for name in company.names] == ["I; B", "Big Blue", "IBM"]
+
+
+def test_a_type_has_one_spelling(read):
+    graph = read({"a.csv": NODES + "c3,Nord,company.\nc4,Süd,ＣＯＭＰＡＮＹ\n"})
+    assert {entity.types for entity in graph.entities} == {("Company",), ("Person",)}
+
+
+def test_numbered_rows_are_no_evidence(read):
+    graph = read({"a.csv": "id,code,name\n1,x,Ana\n2,y,Bo\n3,z,Cy\n"}, key="code")
+    assert [entity.attributes for entity in graph.entities] == [()] * 3
+
+
+def test_tables_of_a_relational_database(read, caplog):
+    graph = read(
+        {
+            "people.csv": "id,name,company_id,manager_id\n1,Ana,2,NULL\n2,Bo,1,1\n3,Cy,9,\n",
+            "companies.csv": "id,name\n1,Acme\n2,Hafen\n",
+            "owns.csv": "person_id,company_id\n3,2\n",
+        }
+    )
+    assert edges(graph) == {
+        ("people:1", "company id", "companies:2"),
+        ("people:2", "company id", "companies:1"),
+        ("people:2", "manager id", "people:1"),
+        ("people:3", "owns", "companies:2"),
+    }
+    assert graph.entities[2] == Entity("people:1", (Name("Ana"),), ("people",))
+    assert "line 4: left out the edge to the unknown node 'companies:9'" in caplog.text
+
+
+def test_numbers_that_refer_to_no_table_stay_values(read):
+    graph = read({"a.csv": "id,name,shop_id\n1,Ana,2\n2,Bo,1\n"})
+    assert not edges(graph)
+    assert graph.entities[0].attributes == (Attribute("shop_id", "2"),)
+
+
+def test_edges_may_give_names_in_place_of_keys(read):
+    assert edges(read({"a.csv": NODES, "owns.csv": "source,target\nAna,Hafen\n"})) == {
+        ("p1", "owns", "c2")
+    }
+    with pytest.raises(SameasError, match="unknown node 'Ana'"):
+        read({"a.csv": NODES + "p2,Ana,Person\n", "owns.csv": "source,target\nAna,Hafen\n"})
 
 
 def test_a_column_of_keys_is_a_relation(read):

@@ -96,6 +96,13 @@ def test_several_labels_with_a_name_property_each_and_no_key(sameas_driver, name
     assert sorted(relation.key for _, relation, _ in edges) == ["ACTED_IN", "DIRECTED"]
 
 
+def test_a_key_is_evidence_only_if_it_is_a_public_identifier(sameas_driver):
+    query(sameas_driver, "CREATE (:Book {isbn: '978-0', shelf: 'b7', title: 'Dune'})")
+    for key, attributes in {"isbn": ["isbn", "shelf"], "shelf": ["isbn"]}.items():
+        define(sameas_driver, "g", "Book", key)
+        assert [name for name, _ in by_name(sameas_driver)["Dune"].attributes] == attributes
+
+
 def test_awkward_labels_and_properties_stay_text(sameas_driver):
     label, name = "a`) DETACH DELETE n //\\u0060\n", "it's `%{x}`"
     query(

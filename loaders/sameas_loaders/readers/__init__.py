@@ -1,6 +1,8 @@
 """Files to graphs."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from sameas_loaders.errors import SameasError
@@ -23,6 +25,19 @@ __all__ = ["ReadOptions", "read_files"]
 FORMATS = (*RDF_FORMATS, *TABLE_FORMATS)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Reading makes millions of objects and no cycles, and looking for some took a third of it."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def read_files(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Graph:
     """Read files, or folders of files, that together hold one graph."""
     files = list(dict.fromkeys(file for path in paths for file in _files(Path(path))))
@@ -34,7 +49,7 @@ def read_files(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> G
         elif format_of(path) in RDF_FORMATS:
             read_rdf(path, statements)
         else:
-            grids += read_grids(path, options.sheets)
+            grids += read_grids(path, options.sheets, options.encoding)
     rename_blank_nodes(statements)
     interpret(statements, options, draft)
     add_tables(find_tables(grids), options, draft)

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from hashlib import blake2b
 
+import polars as pl
+
 from sameas_loaders.readers.statements import Statements
 
 ROUNDS = 16
@@ -12,8 +14,7 @@ def rename_blank_nodes(statements: Statements) -> None:
     keys = _content_keys(statements)
     if not keys:
         return
-    for pairs in statements.links.values():
-        pairs[:] = [(keys.get(head, head), keys.get(tail, tail)) for head, tail in pairs]
+    statements.links = statements.links.with_columns(pl.col("head", "tail").replace(keys))
     for rows in statements.literals.values():
         rows[:] = [(keys.get(key, key), text, language) for key, text, language in rows]
 
@@ -21,12 +22,12 @@ def rename_blank_nodes(statements: Statements) -> None:
 def _content_keys(statements: Statements) -> dict[str, str]:
     """Hash each blank node with ever more of its surroundings, until it stands apart."""
     facts: dict[str, set[tuple[str, str]]] = defaultdict(set)
-    for predicate, pairs in statements.links.items():
-        for head, tail in pairs:
-            if head[0] == "_":
-                facts[head].add((f">{predicate}", tail))
-            if tail[0] == "_":
-                facts[tail].add((f"<{predicate}", head))
+    blank = pl.any_horizontal(pl.col("head", "tail").str.starts_with("_"))
+    for head, predicate, tail in statements.links.filter(blank).iter_rows():
+        if head[0] == "_":
+            facts[head].add((f">{predicate}", tail))
+        if tail[0] == "_":
+            facts[tail].add((f"<{predicate}", head))
     for predicate, rows in statements.literals.items():
         for key, text, language in rows:
             if key[0] == "_":

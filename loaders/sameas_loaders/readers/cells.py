@@ -1,10 +1,14 @@
 """What the cells of a table say: names, lists, missing values, dates and numbers."""
 
+import ast
 import json
 import re
+from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from datetime import date, timedelta
 from itertools import chain
+from unicodedata import normalize
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.draft import tidy
@@ -18,16 +22,36 @@ MISSING = re.compile(r"|-+|–|—|\?|[nN]/[aA]|NULL|null|NaN|nan|\\N|#(?:N/A|DI
 FORMULA = re.compile(r"'*(?:\s*[=+@-]|[\t\r])")
 DATE_HEADING = re.compile(r"(?i)date|datum|fecha|birth|born|geboren|naissance|founded|gründ")
 QUANTITY = re.compile(r"([$€£¥]?) ?(-?\d(?:[\d., ]*\d)?)( ?[$€£¥%]| [^\W\d]{1,3}|)$")
+EMBEDDING = re.compile(r"\[\s*+(?:[-+\d.e]++[,\s]*+){8,}\]")
 SPREADSHEET_EPOCH = date(1899, 12, 30)
 
 
 def items(cell: str) -> list[str]:
     """The values in a cell: none, one, or those of a list."""
-    values = cell.split(LIST)
-    if cell.startswith('["'):
-        with suppress(ValueError, RecursionError):
-            values = [value for value in json.loads(cell) if isinstance(value, str)]
+    values = _listed(cell) if cell.startswith("[") else cell.split(LIST)
     return [value for value in map(tidy, values) if not MISSING.fullmatch(value)]
+
+
+def _listed(cell: str) -> list[str]:
+    """The texts of a list as JSON or pandas writes it. An embedding has none."""
+    if EMBEDDING.fullmatch(cell):
+        return []
+    if cell.startswith(('["', "['", "[]")):
+        for parse in (json.loads, ast.literal_eval):
+            with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                # Lone surrogates can be spelled there, but cannot be stored.
+                return [v.encode().decode() for v in parse(cell) if isinstance(v, str)]
+    return cell.split(LIST)
+
+
+def keywords(words: Iterable[str]) -> dict[str, str]:
+    """The usual spelling of each type or relation, where a row has `company.` for `Company`."""
+    counts = Counter(words)
+    plain = {word: normalize("NFKC", tidy(word)).casefold().rstrip(".") for word in counts}
+    usual: dict[str, str] = {}
+    for word in sorted(counts, key=lambda word: (-counts[word], word)):
+        usual.setdefault(plain[word], tidy(word))
+    return {word: usual[plain[word]] for word in counts}
 
 
 def inert(text: str) -> str:
@@ -45,11 +69,12 @@ def column_values(table: Table, column: str, stated: Spelling) -> dict[str, list
         found = readings(values, _table_spelling(table, values, stated))
     if DATE_HEADING.search(column) and any(re.fullmatch(r"\d{5}", value) for value in values):
         found |= _serial_dates(values)
-    for row, cell in enumerate(table.columns[column]):
-        for value in cells[cell]:
-            if len(found.get(value, ())) > 1:
+    if doubtful := {value for value, ways in found.items() if len(ways) > 1}:
+        for row, cell in enumerate(table.columns[column]):
+            for value in doubtful.intersection(cells[cell]):
                 raise _ambiguous(table.place(row), column, value, sorted(found[value]))
-    return {cell: [min(found.get(v, [v])) for v in listed] for cell, listed in cells.items()}
+    spelled = {value: min(ways) for value, ways in found.items()}
+    return {cell: [spelled.get(v, v) for v in listed] for cell, listed in cells.items()}
 
 
 def _without_unit(cells: dict[str, list[str]]) -> dict[str, list[str]]:

@@ -38,11 +38,6 @@ RELATION_WORDS = (
 )
 TYPE_WORDS = ("type", "types", "labels", "label", "class", "kind", "typ", "tipo", "тип", "类型")
 FILLERS = ("id", "key", "node", "entity", "edge")
-# These mean the same in every graph, so they are evidence even when they serve as the key.
-PUBLIC_IDENTIFIERS = re.compile(
-    r"(?i)(?<![a-z])(?:isbn|issn|lei|ean|gtin|upc|doi|orcid|isin|iata|icao|wikidata|vat|tax"
-    r"|siren|siret|ssn|passport)(?![a-z])"
-)
 
 
 class EdgeColumns(NamedTuple):

@@ -1,17 +1,23 @@
 """A graph under construction, which several files can add to."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from unicodedata import normalize
 
-import numpy as np
+import polars as pl
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Attribute, Graph, Name, Relation, entity
-from sameas_loaders.names import readable_name, split_iri
+from sameas_loaders.names import readable_name, split_iri, term_name
 
 MAX_NAME = 10_000
+EDGE_SCHEMA = pl.Schema({"head": pl.String, "relation": pl.String, "tail": pl.String})
+
+
+def edge_table(rows: Iterable[Sequence[str]] = ()) -> pl.DataFrame:
+    """Edges are many, so they are kept as columns and never become Python objects."""
+    return pl.DataFrame(list(rows), EDGE_SCHEMA, orient="row")
 
 
 @dataclass
@@ -20,7 +26,9 @@ class Draft:
     names: dict[str, list[Name]] = field(default_factory=lambda: defaultdict(list))
     types: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))
     attributes: dict[str, list[Attribute]] = field(default_factory=lambda: defaultdict(list))
-    edges: dict[Relation, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
+    edges: list[pl.DataFrame] = field(default_factory=list)
+    relation_names: dict[str, str] = field(default_factory=dict)
+    """The names of those relations whose key does not give it."""
 
     def add_names(self, key: str, names: Sequence[Name]) -> None:
         for text, language, alias in names:
@@ -43,16 +51,18 @@ class Draft:
 
     def graph(self) -> Graph:
         """The graph, sorted so that the order of files and lines leaves no trace."""
-        keys, relations = sorted(self.keys), sorted(self.edges)
-        position = {key: i for i, key in enumerate(keys)}
-        blocks = [np.empty((0, 3), np.int64)]
-        for number, relation in enumerate(relations):
-            pairs = {position[h] * len(keys) + position[t] for h, t in self.edges[relation]}
-            heads, tails = np.divmod(np.sort(np.fromiter(pairs, np.int64)), len(keys))
-            blocks.append(np.column_stack([heads, np.full(len(pairs), number), tails]))
+        keys, edges = sorted(self.keys), pl.concat([edge_table(), *self.edges])
+        ends, kinds = pl.Enum(keys), sorted(edges["relation"].unique())
+        triples = (
+            edges.cast({"head": ends, "relation": pl.Enum(kinds), "tail": ends})
+            .select(pl.all().to_physical().cast(pl.Int64))
+            .unique()
+            .sort("relation", "head", "tail")
+        )
+        relations = [Relation(k, self.relation_names.get(k) or term_name(k)) for k in kinds]
         names, types, attributes = self.names.get, self.types.get, self.attributes.get
         entities = [entity(k, names(k, ()), types(k, ()), attributes(k, ())) for k in keys]
-        return Graph(entities, relations, np.concatenate(blocks))
+        return Graph(entities, relations, triples.to_numpy(order="c", writable=True))
 
 
 def tidy(text: str) -> str:

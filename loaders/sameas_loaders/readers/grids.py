@@ -47,7 +47,7 @@ class Grid:
         return f"{where}, {'line' if self.separator else 'row'} {line}" if line else where
 
 
-def read_grids(path: Path, sheets: Sequence[str] = ()) -> list[Grid]:
+def read_grids(path: Path, sheets: Sequence[str] = (), encoding: str | None = None) -> list[Grid]:
     """One grid, or one for each sheet. A file of no other known format is delimited text."""
     try:
         if format_of(path) == "parquet":
@@ -61,7 +61,7 @@ def read_grids(path: Path, sheets: Sequence[str] = ()) -> list[Grid]:
         zipfile.BadZipFile,
     ) as error:
         raise SameasError(f"Cannot read {path}: {str(error).splitlines()[0]}") from None
-    return [split_text(path, read_text(path))]
+    return [split_text(path, read_text(path, encoding))]
 
 
 def split_text(path: Path, text: str) -> Grid:

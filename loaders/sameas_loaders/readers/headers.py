@@ -6,7 +6,7 @@ from statistics import median_high
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.grids import LIST, Grid, Row, is_heading
-from sameas_loaders.readers.source import format_of
+from sameas_loaders.readers.source import format_of, plain_name
 from sameas_loaders.values import readings
 
 # neo4j-admin's `personId:ID(Person)`, `born:int` and `aliases:string[]`.
@@ -17,10 +17,11 @@ TYPED = re.compile(
 SPECIAL = ("ID", "START_ID", "END_ID", "LABEL", "TYPE")
 TOTAL = re.compile(r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|totale|totaal|итого|合计|合計):?")
 ROW_NUMBERS = re.compile(r"(?i)|#|row(?:[_ ]?(?:no|num|number))?|unnamed: 0")
+UNIT = re.compile(r"\D{1,12}")
 ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
-@dataclass
+@dataclass(eq=False)
 class Table:
     grid: Grid
     lines: list[int]
@@ -28,7 +29,11 @@ class Table:
     special: dict[str, str] = field(default_factory=dict)
     """The column of each of neo4j-admin's `SPECIAL` fields."""
     spaces: dict[str, str] = field(default_factory=dict)
-    """neo4j-admin's ID space of a column."""
+    """The ID space of each column that holds keys, its own or another table's."""
+
+    @property
+    def name(self) -> str:
+        return self.grid.sheet or plain_name(self.grid.path).stem
 
     def place(self, row: int) -> str:
         return self.grid.place(self.lines[row])
@@ -102,6 +107,8 @@ def _header_row(grid: Grid) -> int:
 
 def _table(grid: Grid, header: list[str], rows: list[Row]) -> Table:
     rows = [row for row in rows if row.cells != header]  # Files that were joined end to end.
+    if rows[1:] and _is_units(rows[0].cells, rows[1].cells):
+        rows.pop(0)
     if rows and _is_total(rows[-1].cells, sum(map(bool, header))):
         rows.pop()
     if not rows:
@@ -121,6 +128,14 @@ def _table(grid: Grid, header: list[str], rows: list[Row]) -> Table:
     if not table.columns:
         raise SameasError(f"{grid.place()} has no column to read.")
     return table
+
+
+def _is_units(cells: list[str], below: list[str]) -> bool:
+    """A row such as `,,EUR,kg` under the header: signs and short words, above numbers only."""
+    units = [(unit, value) for unit, value in zip(cells, below, strict=False) if unit]
+    return not cells[0] and all(
+        UNIT.fullmatch(unit) and value in readings([value]) for unit, value in units
+    )
 
 
 def _is_total(cells: list[str], width: int) -> bool:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from sameas_loaders.errors import SameasError
+from sameas_loaders.readers.draft import edge_table
 from sameas_loaders.readers.source import plain_name, read_text
 from sameas_loaders.readers.statements import LABEL, Statements
 
@@ -40,8 +41,7 @@ def read_side(path: Path, statements: Statements) -> None:
         return _rows(files[0], width) if files else []
 
     if kind in ("rel_triples", "attr_triples"):
-        for _, (head, relation, tail) in rows("rel_triples", 3):
-            statements.links[relation].append((head, tail))
+        statements.add_links(edge_table(edge for _, edge in rows("rel_triples", 3)))
         for _, (key, prop, text) in rows("attr_triples", 3):
             literal = LITERAL.fullmatch(text)
             value, language = literal.groups("") if literal else (text, "")
@@ -57,12 +57,14 @@ def read_side(path: Path, statements: Statements) -> None:
             statements.literals[LABEL].append((number, text, ""))
     statements.nodes.update(keys.values())
     relations = {number: iri for _, (number, iri) in rows("rel_ids", 2)}
+    edges = []
     for place, (head, relation, tail) in rows("triples", 3):
         if keys and not (head in keys and tail in keys):
             missing = tail if head in keys else head
             raise SameasError(f"{place}: ent_ids_{side} has no entity {missing}.")
-        edge = keys.get(head, head), keys.get(tail, tail)
-        statements.links[relations.get(relation, relation)].append(edge)
+        kind = relations.get(relation, relation)
+        edges.append((keys.get(head, head), kind, keys.get(tail, tail)))
+    statements.add_links(edge_table(edges))
 
 
 def keys_of_numbers(pairs_file: Path) -> tuple[dict[str, str], dict[str, str]]:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from sameas_loaders.errors import SameasError, unknown
 from sameas_loaders.values import DATE_ORDERS, DECIMAL_MARKS, Spelling
 
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1251", "latin-1", "gb18030", "shift_jis", "euc-kr")
+
 
 @dataclass(frozen=True)
 class ReadOptions:
@@ -24,12 +26,18 @@ class ReadOptions:
     """Whether 01/02/2024 is "dmy" or "mdy"."""
     decimal: str | None = None
     """The decimal mark, "." or ","."""
+    encoding: str = "utf-8"
+    """That of CSV and other delimited text."""
 
     def __post_init__(self) -> None:
         if self.dates not in (None, *DATE_ORDERS):
             raise SameasError(unknown("date order", str(self.dates), DATE_ORDERS))
         if self.decimal not in (None, *DECIMAL_MARKS):
             raise SameasError(f"The decimal mark must be '.' or ',', not {self.decimal!r}.")
+        try:
+            " ".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise SameasError(unknown("encoding", self.encoding, ENCODINGS)) from None
         if len(self.edge) not in (0, 2, 3):
             raise SameasError("Name an edge's columns as START,END or START,END,RELATION.")
 

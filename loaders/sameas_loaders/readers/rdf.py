@@ -2,10 +2,12 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
+from itertools import islice
 from pathlib import Path
 
-from pyoxigraph import BlankNode, Literal, NamedNode, Quad, RdfFormat, parse
+import polars as pl
+from pyoxigraph import Quad, RdfFormat, parse, serialize
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.limits import (
@@ -37,6 +39,8 @@ TURTLE_START = re.compile(rb"(?i)\s*(?:#|@?prefix|@?base)")
 # The one remote context that is everywhere, and simple enough to stand in for.
 SCHEMA_ORG = re.compile(rb'("@context"\s*:\s*\[?\s*)"https?://schema\.org/?"')
 SCHEMA_ORG_CONTEXT = rb'\1{"@vocab": "http://schema.org/", "id": "@id", "type": "@type"}'
+BATCH = 500_000
+LITERAL = r'^(?<text>"(?:[^"\\]|\\.)*")(?:@(?<language>\w+(?:-\w+)*))?'
 
 
 def read_rdf(path: Path, statements: Statements) -> None:
@@ -57,17 +61,19 @@ def read_rdf(path: Path, statements: Statements) -> None:
         check_nesting(path, data, TRIPLE_BRACKETS)
     try:
         try:
-            _collect(parse(data, syntax, base_iri=BASE, rename_blank_nodes=True), statements)
+            terms = _terms(parse(data, syntax, base_iri=BASE, rename_blank_nodes=True))
         except SyntaxError as error:
             # The grammar allows Wikidata's "zh-classical", but the strict parser does not.
             if "subtag" not in error.msg:
                 raise
             quads = parse(data, syntax, base_iri=BASE, rename_blank_nodes=True, lenient=True)
-            _collect(quads, statements)
+            terms = _terms(quads)
+            _check_iris(terms)
     except SyntaxError as error:
         raise SameasError(_explain(path, error)) from None
     except (MemoryError, ValueError) as error:  # The parser's own limits.
         raise SameasError(f"Cannot read {path}: {error}.") from None
+    _collect(terms, statements)
 
 
 def _explain(path: Path, error: SyntaxError) -> str:
@@ -78,20 +84,43 @@ def _explain(path: Path, error: SyntaxError) -> str:
     return f"{place}: {reason[:300]}"
 
 
-def _collect(quads: Iterable[Quad], statements: Statements) -> None:
-    own = Statements()
-    links, literals = own.links, own.literals
-    for quad in quads:
-        subject, value = quad.subject, quad.object
-        key = subject.value if type(subject) is NamedNode else str(subject)
-        if type(value) is NamedNode:
-            links[quad.predicate.value].append((key, value.value))
-        elif type(value) is Literal:
-            language = (value.language or "").lower()
-            literals[quad.predicate.value].append((key, value.value, language))
-        elif type(value) is BlankNode:
-            links[quad.predicate.value].append((key, str(value)))
-    for predicate, pairs in links.items():
-        statements.links[predicate] += pairs
-    for predicate, rows in literals.items():
-        statements.literals[predicate] += rows
+def _terms(quads: Iterator[Quad]) -> pl.DataFrame:
+    """The head, relation and tail of each quad as N-Quads spells them, the tail with what follows.
+
+    Writing them out and splitting the lines is several times as fast as asking each for its parts.
+    """
+    batches = [pl.DataFrame(schema={"line": pl.String})]
+    while text := serialize(islice(quads, BATCH), format=RdfFormat.N_QUADS):
+        batches.append(pl.read_lines(text))
+    parts = pl.col("line").str.splitn(" ", 3).struct.rename_fields(["head", "relation", "tail"])
+    return pl.concat(batches).select(parts.struct.unnest())
+
+
+def _check_iris(terms: pl.DataFrame) -> None:
+    """The lenient parser lets spaces into IRIs, where the lines would be split."""
+    cut = pl.all().str.contains(r"^<[^<>]*(?:$| )") & ~pl.all().str.starts_with("<<")
+    if len(broken := terms.filter(pl.any_horizontal(cut))):
+        raise ValueError(f"an IRI holds a space in {' '.join(broken.row(0))[:300]}")
+
+
+def _collect(terms: pl.DataFrame, statements: Statements) -> None:
+    def bare(term: pl.Expr) -> pl.Expr:
+        return term.str.strip_prefix("<").str.strip_suffix(">")
+
+    tail = pl.col("tail")
+    terms = terms.with_columns(bare(pl.col("head", "relation")))
+    # A statement about a triple term is neither a link nor a literal.
+    links = terms.filter(~tail.str.starts_with('"'), ~tail.str.starts_with("<<"))
+    statements.add_links(links.with_columns(tail=bare(tail.str.splitn(" ", 2).struct[0])))
+    literals = (
+        terms.filter(tail.str.starts_with('"'))
+        .with_columns(tail.str.extract_groups(LITERAL).struct.unnest())
+        .select(
+            "relation",
+            "head",
+            pl.col("text").str.json_decode(pl.String),  # N-Quads escapes as JSON does.
+            pl.col("language").fill_null("").str.to_lowercase(),
+        )
+    )
+    for (predicate,), rows in literals.group_by("relation"):
+        statements.literals[predicate] += rows.drop("relation").rows()

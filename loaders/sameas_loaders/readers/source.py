@@ -11,6 +11,7 @@ from typing import Any
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.limits import check_expansion, check_lines
 
+BLOCK = 1 << 24
 OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 
 
@@ -26,11 +27,13 @@ def format_of(path: Path) -> str:
 def read_bytes(path: Path) -> bytes:
     try:
         with OPENERS.get(path.suffix.lower(), open)(path, "rb") as stream:
-            data = bytearray()
-            while block := stream.read(1 << 24):
-                data += block
-                check_expansion(path, len(data))
-            return bytes(data)
+            if path.suffix.lower() not in OPENERS:
+                return bytes(stream.read())
+            blocks = []
+            while block := stream.read(BLOCK):
+                blocks.append(block)
+                check_expansion(path, BLOCK * (len(blocks) - 1) + len(block))
+            return b"".join(blocks)
     except FileNotFoundError:
         raise SameasError(f"There is no file {path}.") from None
     except (OSError, EOFError, lzma.LZMAError, zlib.error) as error:
@@ -38,11 +41,16 @@ def read_bytes(path: Path) -> bytes:
         raise SameasError(f"Cannot read {path}: {reason}.") from None
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The file's text. Give an `encoding` where the user can choose one."""
     data = read_bytes(path)
     check_lines(path, data)
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise SameasError(f"{path}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        other = ", or give its --encoding, such as cp1252 or utf-16" if encoding else ""
+        raise SameasError(
+            f"{path}, line {line}: this is not {(encoding or 'utf-8').upper()}. "
+            f"Save it as UTF-8{other}."
+        ) from None

@@ -1,10 +1,14 @@
 """RDF statements, and what they mean as entities, names, types, attributes and edges."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
+
+import polars as pl
 
 from sameas_loaders.errors import SameasError, unknown
-from sameas_loaders.graph import Attribute, Name, Relation
+from sameas_loaders.graph import Attribute, Name
 from sameas_loaders.names import (
     Role,
     local_name,
@@ -13,7 +17,7 @@ from sameas_loaders.names import (
     names_from,
     term_name,
 )
-from sameas_loaders.readers.draft import Draft, tidy
+from sameas_loaders.readers.draft import Draft, edge_table, tidy
 from sameas_loaders.readers.options import ReadOptions
 from sameas_loaders.values import Spelling, canonical_values
 
@@ -38,15 +42,28 @@ ADDRESSES = ("mbox", "email", "phone", "homepage", "website", "url", "image", "d
 
 @dataclass
 class Statements:
-    """Statements by predicate. The key of a blank node starts with `_:`."""
+    """The key of a blank node starts with `_:`."""
 
-    links: dict[str, list[tuple[str, str]]] = field(default_factory=lambda: defaultdict(list))
+    links: pl.DataFrame = field(default_factory=edge_table)
     literals: dict[str, list[tuple[str, str, str]]] = field(
         default_factory=lambda: defaultdict(list)
     )
-    """(subject, text, language) rows."""
+    """The (subject, text, language) rows of each predicate."""
     nodes: set[str] = field(default_factory=set)
     """Entities that are listed, whether or not anything is said about them."""
+
+    def add_links(self, links: pl.DataFrame) -> None:
+        self.links = pl.concat([self.links, links])
+
+    def predicates(self) -> list[str]:
+        """Those of the links."""
+        return self.links["relation"].unique().sort().to_list()
+
+    def take(self, predicates: Iterable[str]) -> pl.DataFrame:
+        """Remove the links that have one of `predicates`, and give them."""
+        chosen = self.links["relation"].is_in(list(predicates))
+        taken, self.links = self.links.filter(chosen), self.links.filter(~chosen)
+        return taken
 
 
 def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> None:
@@ -54,8 +71,9 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
     _inline_labels(statements)
     _inline_addresses(statements)
     _check_language(statements, options)
-    edges = {p: rows for p, rows in statements.links.items() if p != TYPE and p not in MAPPINGS}
-    typed = statements.links.get(TYPE, [])
+    predicates = statements.predicates()
+    typed = statements.take([TYPE]).select("head", "tail").rows()
+    mapped = statements.take(MAPPINGS)
     literals = {
         predicate: [row for row in rows if row[1].strip() and options.keeps(row[2])]
         for predicate, rows in sorted(statements.literals.items())
@@ -71,11 +89,11 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
 
     classes = {kind for _, kind in typed}
     described = {row[0] for rows in statements.literals.values() for row in rows}
-    described.update(row[0] for p in (TYPE, *MAPPINGS) for row in statements.links.get(p, ()))
-    keys = statements.nodes | (described - classes - {*statements.links, *statements.literals})
-    for predicate, pairs in edges.items():
-        keys.update(*zip(*pairs, strict=True))
-        draft.edges[Relation(predicate, label(predicate) or term_name(predicate))] += pairs
+    described.update(mapped["head"], (key for key, _ in typed))
+    keys = statements.nodes | described.difference(classes, predicates, statements.literals)
+    keys.update(pl.concat([statements.links["head"], statements.links["tail"]]).unique())
+    draft.edges.append(statements.links)
+    draft.relation_names |= {predicate: label(predicate) for predicate in predicates}
     draft.keys |= keys
 
     type_names = {c: local_name(c) if term_name(c) else label(c) or c for c in classes}
@@ -86,13 +104,16 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
         draft.add_names(key, found)
     draft.name_after_keys(keys - names.keys())
 
-    used = {(key, prop) for key, values in named.items() for prop, _ in values}
+    used = defaultdict(set)
+    for key, pairs in named.items():
+        for predicate, _ in pairs:
+            used[predicate].add(key)
     # RDF writes numbers with a point, whatever the language around them.
     spelling = Spelling(options.dates, options.decimal or ".")
     for predicate, rows in literals.items():
         prop = ("" if term_name(predicate) else label(predicate)) or local_name(predicate)
         if name_role(predicate)[0] not in (Role.GIVEN, Role.FAMILY):
-            rows = [row for row in rows if (row[0], predicate) not in used]
+            rows = [row for row in rows if row[0] not in used[predicate]]
         values = canonical_values([tidy(text) for _, text, _ in rows], spelling)
         for row, value in zip(rows, values, strict=True):
             draft.attributes[row[0]].append(Attribute(prop or predicate, value))
@@ -115,9 +136,12 @@ def _name_statements(
     if not stated:
         for key, values in found.items():
             if len(values) > 1:
-                best = name_properties(predicate for predicate, _ in values)
+                best = _best_names(frozenset(predicate for predicate, _ in values))
                 found[key] = [value for value in values if value[0] in best]
     return found
+
+
+_best_names = lru_cache(maxsize=1024)(name_properties)
 
 
 def _check_language(statements: Statements, options: ReadOptions) -> None:
@@ -128,12 +152,13 @@ def _check_language(statements: Statements, options: ReadOptions) -> None:
 
 def _inline_addresses(statements: Statements) -> None:
     """A home page or a mailbox is written as an IRI, but it is a value and no entity."""
-    for predicate, pairs in list(statements.links.items()):
-        if local_name(predicate) in ADDRESSES and not any(iri[0] == "_" for _, iri in pairs):
-            statements.literals[predicate] += [
-                (key, iri.removeprefix("mailto:").removeprefix("tel:"), "")
-                for key, iri in statements.links.pop(predicate)
-            ]
+    found = statements.take(p for p in statements.predicates() if local_name(p) in ADDRESSES)
+    # A blank node stands for a description of the thing, and not for its address.
+    described = pl.col("tail").str.starts_with("_:").any().over("relation")
+    statements.add_links(found.filter(described))
+    for key, predicate, iri in found.filter(~described).iter_rows():
+        address = iri.removeprefix("mailto:").removeprefix("tel:")
+        statements.literals[predicate].append((key, address, ""))
 
 
 def _inline_labels(statements: Statements) -> None:
@@ -141,12 +166,10 @@ def _inline_labels(statements: Statements) -> None:
     forms = {node: rest for node, *rest in statements.literals.pop(LITERAL_FORM, [])}
     if not forms:
         return
-    for predicate, pairs in list(statements.links.items()):
-        if name_role(predicate)[0] is not None:
-            labels = [(key, forms[node][0], forms[node][1]) for key, node in pairs if node in forms]
-            statements.literals[predicate] += labels
-        statements.links[predicate] = [pair for pair in pairs if forms.keys().isdisjoint(pair)]
-        if not statements.links[predicate]:
-            del statements.links[predicate]
+    touches = pl.any_horizontal(pl.col("head", "tail").is_in(list(forms)))
+    for key, predicate, node in statements.links.filter(touches).iter_rows():
+        if node in forms and name_role(predicate)[0] is not None:
+            statements.literals[predicate].append((key, forms[node][0], forms[node][1]))
+    statements.links = statements.links.filter(~touches)
     for rows in statements.literals.values():
         rows[:] = [row for row in rows if row[0] not in forms]

@@ -1,15 +1,25 @@
 """Tables of nodes and tables of edges, as one graph."""
 
 import logging
+import re
 from collections import Counter
 from hashlib import blake2b
+from itertools import chain
+
+import polars as pl
 
 from sameas_loaders.errors import SameasError, unknown
-from sameas_loaders.graph import Attribute, Name, Relation
-from sameas_loaders.names import Role, key_rank, name_role, names_from, tagged_name, term_name
-from sameas_loaders.readers.cells import column_values, inert, items
-from sameas_loaders.readers.columns import (
+from sameas_loaders.graph import Attribute, Name
+from sameas_loaders.names import (
     PUBLIC_IDENTIFIERS,
+    Role,
+    key_rank,
+    name_role,
+    names_from,
+    tagged_name,
+)
+from sameas_loaders.readers.cells import column_values, inert, items, keywords
+from sameas_loaders.readers.columns import (
     EdgeColumns,
     edge_columns,
     has_names,
@@ -18,10 +28,11 @@ from sameas_loaders.readers.columns import (
     name_columns,
     type_column,
 )
-from sameas_loaders.readers.draft import Draft
+from sameas_loaders.readers.draft import EDGE_SCHEMA, Draft, edge_table, tidy
+from sameas_loaders.readers.grids import LIST
 from sameas_loaders.readers.headers import Table
 from sameas_loaders.readers.options import ReadOptions
-from sameas_loaders.readers.source import plain_name
+from sameas_loaders.readers.references import find_references, qualify_shared_ids
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +40,8 @@ log = logging.getLogger(__name__)
 def add_tables(tables: list[Table], options: ReadOptions, draft: Draft) -> None:
     """Add the tables to `draft`. Without a table of nodes, the ends of edges are the nodes."""
     _check_stated_columns(tables, options)
-    _qualify_shared_ids(tables)
+    find_references(tables, options)
+    qualify_shared_ids(tables)
     places: dict[str, tuple[Table, int]] = {}
     nodes: list[tuple[Table, list[str], list[str]]] = []
     edges: list[tuple[Table, EdgeColumns]] = []
@@ -63,26 +75,11 @@ def _check_stated_columns(tables: list[Table], options: ReadOptions) -> None:
 
 def _refuse_second_sheet(table: Table, others: list[Table], options: ReadOptions) -> None:
     for other in others:
-        if other.grid.path == table.grid.path and not options.sheets:
+        if other.grid.path == table.grid.path and not (options.sheets or table.spaces):
             raise SameasError(
                 f"{table.grid.path} has a table in the sheet {other.grid.sheet!r} and another in "
                 f"{table.grid.sheet!r}. Say which to read with --sheet, once for each."
             )
-
-
-def _qualify_shared_ids(tables: list[Table]) -> None:
-    """Where two of neo4j-admin's ID spaces share an id, put the space before every id."""
-    ids = {
-        (table.spaces[column], value)
-        for table in tables
-        if (column := table.special.get("ID"))
-        for value in table.columns[column]
-    }
-    if len({value for _, value in ids}) < len(ids):
-        for table in tables:
-            for column, space in table.spaces.items():
-                if space:
-                    table.columns[column] = [v and f"{space}:{v}" for v in table.columns[column]]
 
 
 def _add_nodes(
@@ -111,8 +108,11 @@ def _add_nodes(
             )
         places[value] = table, row
         draft.add_names(value, names[row])
-        if kind:
-            draft.types[value] += items(table.columns[kind][row])
+    if kind:
+        types = [items(cell) for cell in table.columns[kind]]
+        usual = keywords(chain(*types))
+        for value, words in zip(keys, types, strict=True):
+            draft.types[value] += (usual[word] for word in words)
     draft.keys.update(keys)
     used = {kind, *(c for c in named if name_role(c)[0] not in (Role.GIVEN, Role.FAMILY))}
     if key and not PUBLIC_IDENTIFIERS.search(key):
@@ -121,8 +121,13 @@ def _add_nodes(
 
 
 def _names(table: Table, columns: list[str], row: int, options: ReadOptions) -> list[Name]:
-    cells = ((c, tagged_name(text)) for c in columns for text in items(table.columns[c][row]))
-    return [name for name in names_from(cells) if options.keeps(name.language)]
+    found = []
+    for column in columns:
+        cell = table.columns[column][row]
+        if name_role(column)[0] is Role.ALIAS:
+            cell = cell if cell.startswith("[") else re.sub("[;|]", LIST, cell)
+        found += [(column, tagged_name(text)) for text in items(cell)]
+    return [name for name in names_from(found) if options.keeps(name.language)]
 
 
 def _keys_from_names(table: Table, names: list[list[Name]]) -> list[str]:
@@ -142,31 +147,68 @@ def _keys_from_names(table: Table, names: list[list[Name]]) -> list[str]:
 def _add_property(
     table: Table, column: str, keys: list[str], options: ReadOptions, draft: Draft
 ) -> None:
+    cells = table.columns[column]
+    if _holds_keys(table, column, keys, draft):
+        _add_references(table, column, keys, draft)
+    elif not _counts_rows(column, cells):
+        values = column_values(table, column, options.spelling)
+        for key, cell in zip(keys, cells, strict=True):
+            for value in values[cell]:
+                draft.attributes[key].append(Attribute(column, value))
+
+
+def _holds_keys(table: Table, column: str, keys: list[str], draft: Draft) -> bool:
+    if column in table.spaces:
+        return column != table.special.get("ID")
     cells = [(key, cell) for key, cell in zip(keys, table.columns[column], strict=True) if cell]
-    # Small numbers would be found among numbered keys by chance.
-    refers = "parent" in column.lower() or not all(cell.isdigit() for _, cell in cells)
-    if (
-        cells
-        and key_rank(column) == 2
-        and refers
-        and all(c in draft.keys and c != k for k, c in cells)
-    ):
-        draft.edges[Relation(column, term_name(column))] += cells
-        return
-    values = column_values(table, column, options.spelling)
-    for key, cell in cells:
-        draft.attributes[key] += [Attribute(column, value) for value in values[cell]]
+    return (
+        key_rank(column) == 2
+        and all(cell in draft.keys and cell != key for key, cell in cells)
+        # Small numbers would be found among numbered keys by chance.
+        and not all(cell.isdigit() for _, cell in cells)
+    )
+
+
+def _counts_rows(column: str, cells: list[str]) -> bool:
+    """An `id` of 1, 2, 3 that is not the key would make the order of the rows evidence."""
+    if key_rank(column) not in (1, 2, 3) or len(cells) < 3:
+        return False
+    return any(set(cells) == set(map(str, range(i, i + len(cells)))) for i in (0, 1))
+
+
+def _add_references(table: Table, column: str, keys: list[str], draft: Draft) -> None:
+    """An extract often lacks some of the rows that it refers to, so that is only a warning."""
+    cells = table.columns[column]
+    rows = zip(keys, cells, strict=True)
+    draft.edges.append(edge_table((key, column, cell) for key, cell in rows if cell in draft.keys))
+    log.info("%s: edges from the column %r.", table.grid.place(), column)
+    if lost := [row for row, cell in enumerate(cells) if cell not in draft.keys and items(cell)]:
+        log.warning(
+            "%s: left out the edge to the unknown node %r (%d in this column).",
+            table.place(lost[0]),
+            cells[lost[0]],
+            len(lost),
+        )
 
 
 def _add_edges(table: Table, columns: EdgeColumns, draft: Draft) -> None:
     log.info("%s: edges from %r to %r.", table.grid.place(), columns.start, columns.end)
-    unnamed = table.grid.sheet or plain_name(table.grid.path).stem
-    kinds = table.columns[columns.relation] if columns.relation else [""] * len(table.lines)
-    relations = {kind: Relation(kind or unnamed, term_name(kind or unnamed)) for kind in set(kinds)}
-    rows = zip(table.columns[columns.start], table.columns[columns.end], kinds, strict=True)
-    for row, (start, end, kind) in enumerate(rows):
-        for key in (start, end):
+    starts, ends = table.columns[columns.start], table.columns[columns.end]
+    if draft.keys.isdisjoint(chain(starts, ends)):  # As in GraphRAG's tables, which give names.
+        by_name = _keys_by_name(draft)
+        starts, ends = ([by_name.get(tidy(c), c) for c in cells] for cells in (starts, ends))
+    for row, pair in enumerate(zip(starts, ends, strict=True)):
+        for key in pair:
             if key not in draft.keys:
                 problem = f"the unknown node {key!r}" if key else "an empty end"
                 raise SameasError(f"{table.place(row)}: this edge has {problem}.")
-        draft.edges[relations[kind]].append((start, end))
+    kinds = table.columns[columns.relation] if columns.relation else [""] * len(starts)
+    usual = keywords(kinds)
+    relations = [usual[kind] or table.name for kind in kinds]
+    draft.edges.append(pl.DataFrame([starts, relations, ends], EDGE_SCHEMA, orient="col"))
+
+
+def _keys_by_name(draft: Draft) -> dict[str, str]:
+    pairs = {(name.text, key) for key, names in draft.names.items() for name in names}
+    uses = Counter(text for text, _ in pairs)
+    return {text: key for text, key in pairs if uses[text] == 1}

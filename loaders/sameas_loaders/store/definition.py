@@ -11,7 +11,7 @@ from xxhash import xxh3_64_hexdigest
 
 from sameas_cypher import escape
 from sameas_loaders.graph import Attribute, Entity, Name, entity
-from sameas_loaders.names import names_from, readable_name, tagged_name
+from sameas_loaders.names import PUBLIC_IDENTIFIERS, names_from, readable_name, tagged_name
 from sameas_loaders.store.nodes import PRESENT, Node
 from sameas_loaders.values import canonical_values
 
@@ -88,7 +88,9 @@ class Definition:
 
     def _attributes(self, node: Node) -> list[tuple[str, str]]:
         # An `id` that could not be the key is still no evidence.
-        taken = {self.key, "id", *self.name_properties(node)}
+        taken = {"id", *self.name_properties(node)}
+        if self.key and not PUBLIC_IDENTIFIERS.search(self.key):
+            taken.add(self.key)
         return [
             (name, tagged_name(text).text if RDF_LABEL in node.labels else text)
             for name, value in node.properties.items()

@@ -29,6 +29,7 @@ READING_OPTIONS = {
     "sheet": ("NAME", "A sheet of a workbook to read. Repeat it for several."),
     "dates": ("dmy|mdy", "How to read 01/02/2024."),
     "decimal": (".|,", "The decimal mark."),
+    "encoding": ("NAME", "That of a CSV file which is not UTF-8, such as cp1252."),
 }
 PANEL = "Reading files (for one side of align --files, put source= or target= before the value)"
 
@@ -64,6 +65,7 @@ class Reading:
             sheets=tuple(values("sheet")),
             dates=last("dates"),
             decimal=last("decimal"),
+            encoding=last("encoding") or ReadOptions.encoding,
         )
 
 
@@ -129,6 +131,8 @@ def export(
     """Write links as SSSOM, owl:sameAs triples, an OAEI alignment, CSV or Parquet."""
     from sameas.exchange import export_links
 
+    if len(links) == 1 and output.resolve() == Path(links[0]).resolve():
+        raise SameasError(f"{output} is the input. Export to another file.")
     graphs = (links[0], links[1]) if len(links) == 2 else SIDES
     count = export_links(_links(links), output, format, review=review, graphs=graphs)
     typer.echo(f"Wrote {count:,} {'link' if count == 1 else 'links'} to {output}.")
@@ -153,8 +157,15 @@ def evaluate(
     from sameas.cli.output import print_table
     from sameas.exchange import read_pairs
 
-    pairs = read_pairs(gold)
-    scores = evaluation.evaluate(_links(links, relations), pairs, complete, hits or ())
+    pairs, ranked = read_pairs(gold), _links(links, relations)
+    scores = evaluation.evaluate(ranked, pairs, complete, hits or ())
+    sources = set(ranked["source"])
+    if absent := [source for source, _ in pairs if source not in sources]:
+        typer.echo(
+            f"Counted as missed: {len(absent):,} of the {len(pairs):,} gold pairs, whose first key "
+            f"is no source in the links, such as {absent[0]!r}.",
+            err=True,
+        )
     figures = scores.figures().items()
     print_table(["measure", "value"], [(name, round(value, 4)) for name, value in figures])
 

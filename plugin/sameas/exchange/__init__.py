@@ -1,7 +1,6 @@
 """Links to and from files."""
 
-from sameas.exchange.export import EXPORT_FORMATS, export_links
+from sameas.exchange.export import export_links, links_format, write_links
 from sameas.exchange.reading import read_links, read_pairs
-from sameas.exchange.writing import write_links
 
-__all__ = ["EXPORT_FORMATS", "export_links", "read_links", "read_pairs", "write_links"]
+__all__ = ["export_links", "links_format", "read_links", "read_pairs", "write_links"]

@@ -1,4 +1,4 @@
-"""Accepted links, in the formats that other tools read."""
+"""Links, in the formats that other tools read."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,8 +10,9 @@ from pyoxigraph import NamedNode, RdfFormat, Triple, serialize
 
 from sameas.exchange.iris import iri_of
 from sameas.exchange.sssom import write_sssom
-from sameas.exchange.writing import replacing, write_table
+from sameas.exchange.writing import padded, replacing, write_table
 from sameas_loaders.errors import SameasError, unknown
+from sameas_loaders.readers.grids import WORKBOOKS
 from sameas_loaders.readers.statements import OWL
 
 ALIGNMENT = "http://knowledgeweb.semanticweb.org/heterogeneity/alignment#"
@@ -25,7 +26,24 @@ SUFFIXES = {
     "tsv": (".tsv",),
     "parquet": (".parquet",),
 }
-EXPORT_FORMATS = tuple(SUFFIXES)
+UNWRITTEN = (*WORKBOOKS, "json", "jsonl", "jsonld", "gz", "bz2", "xz", "zip", "html")
+
+
+def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
+    """Write `top_k` rows for each source, or the linked pairs if the name asks for a standard."""
+    format = links_format(path)
+    if format in STANDARD_WRITERS:
+        export_links(links, path, format)
+    else:
+        with replacing(Path(path)) as stream:
+            write_table(padded(links, top_k), stream, format)
+
+
+def links_format(path: Path) -> str:
+    """The format that `write_links` gives a file of this name: TSV, unless the name says more."""
+    if Path(path).suffix.lower().removeprefix(".") in UNWRITTEN:
+        raise SameasError(f"Cannot write {path}. End its name in .tsv, .csv or .parquet.")
+    return _format_of(Path(path)) or "tsv"
 
 
 def export_links(
@@ -43,6 +61,11 @@ def export_links(
     """
     path = Path(path)
     format = format or _format_of(path)
+    if not format:
+        raise SameasError(
+            f"Cannot tell the format of {path} from its name. "
+            f"Choose one with --format: {', '.join(SUFFIXES)}."
+        )
     if format not in SUFFIXES:
         raise SameasError(unknown("format", format, SUFFIXES))
     if review and format in ("sameas", "oaei"):
@@ -61,14 +84,8 @@ def export_links(
     return len(rows)
 
 
-def _format_of(path: Path) -> str:
-    for format, suffixes in SUFFIXES.items():
-        if path.name.lower().endswith(suffixes):
-            return format
-    raise SameasError(
-        f"Cannot tell the format of {path} from its name. "
-        f"Choose one with --format: {', '.join(SUFFIXES)}."
-    )
+def _format_of(path: Path) -> str | None:
+    return next((f for f, endings in SUFFIXES.items() if path.name.lower().endswith(endings)), None)
 
 
 def _write_triples(links: pl.DataFrame, stream: IO[bytes]) -> None:

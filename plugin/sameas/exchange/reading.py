@@ -1,5 +1,6 @@
 """Pairs and links from files: whatever `export` writes, and plain lists of two columns."""
 
+import logging
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from sameas.exchange.iris import key_of
-from sameas.exchange.sssom import expand, prefixes_in, split_head
+from sameas.exchange.sssom import BUILT_IN, expand, prefixes_in, split_head
 from sameas.results import LINK_SCHEMA, RELATION_SCHEMA
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.cells import FORMULA
@@ -17,10 +18,13 @@ from sameas_loaders.readers.rdf import RDF_FORMATS, read_rdf
 from sameas_loaders.readers.source import format_of, read_text
 from sameas_loaders.readers.statements import EQUIVALENCES, OWL, Statements
 
+log = logging.getLogger(__name__)
+
 Pair = tuple[str, str]
 
 END_COLUMNS = (("source", "target"), ("subject_id", "object_id"), ("left", "right"))
 STATUSES = ["linked", "review", "unlinked", "rejected"]
+RANGES = {"rank": (1, 2**31 - 1), "confidence": (0, 1)}
 VERDICT_COLUMNS = ("label", "match", "is_match", "same")
 NO = ("0", "0.0", "false", "no")
 HEADING = re.compile(
@@ -38,6 +42,8 @@ def read_pairs(path: Path) -> list[Pair]:
     else:
         sources, targets = keys_of_numbers(path)
         pairs = [(sources.get(s, s), targets.get(t, t)) for s, t in _table_pairs(path)]
+    if not pairs:
+        log.warning("%s names no pair as the same.", path)
     return list(dict.fromkeys(pairs))
 
 
@@ -49,15 +55,16 @@ def read_links(path: Path) -> pl.DataFrame:
     needed = RELATION_SCHEMA.names() if relations else LINK_SCHEMA.names()[:5]
     if missing := [name for name in needed if name not in header]:
         raise SameasError(f"{path} is not a links file: it has no column {missing[0]!r}.")
+    texts = {
+        name: pl.Series([cells[i] or None for _, cells in rows], dtype=pl.String)
+        for i, name in enumerate(header)
+        if name
+    }
     columns = {}
-    for name in filter(None, header):
-        text = pl.Series([cells[header.index(name)] or None for _, cells in rows], dtype=pl.String)
+    for name, text in texts.items():
         columns[name], wrong = _typed(name, text)
         if name == "target" and not relations:
-            status = pl.Series(
-                [cells[header.index("status")].lower() for _, cells in rows], dtype=pl.String
-            )
-            wrong = text.is_null() & (status != "unlinked")
+            wrong = text.is_null() & (texts["status"].str.to_lowercase() != "unlinked")
         if wrong.any():
             row = wrong.arg_true()[0]
             raise SameasError(f"{grid.place(rows[row].line)}: {text[row] or ''!r} is no {name}.")
@@ -72,19 +79,25 @@ def _typed(name: str, text: pl.Series) -> tuple[pl.Series, pl.Series]:
         return status, ~status.is_in(STATUSES).fill_null(False)
     if kind == pl.String:
         return text, text.is_null() & (name == "source")
-    numbers = text.str.replace(",", ".").cast(pl.Float64, strict=False).cast(kind, strict=False)
-    return numbers, numbers.is_null() & (text.is_not_null() | (name == "rank"))
+    plain = text.str.normalize("NFKC").str.replace_many([",", "−"], [".", "-"])
+    numbers = plain.cast(pl.Float64, strict=False).cast(kind, strict=False)
+    wrong = numbers.is_null() & (text.is_not_null() | (name == "rank"))
+    if name in RANGES:
+        wrong |= ~numbers.is_between(*RANGES[name]).fill_null(True)
+    return numbers, wrong
 
 
 def _rdf_pairs(path: Path) -> list[Pair]:
     statements = Statements()
     read_rdf(path, statements)
     cells: dict[str, dict[str, str]] = {"entity1": {}, "entity2": {}, "relation": {}}
-    said: dict[str, Sequence[tuple[str, ...]]] = {**statements.links, **statements.literals}
+    said: dict[str, Sequence[tuple[str, ...]]] = {**statements.literals}
+    for (predicate,), links in statements.links.group_by("relation", maintain_order=True):
+        said[predicate] = links.select("head", "tail").rows()
     for predicate, rows in said.items():
         if field := OAEI_FIELD.fullmatch(predicate):
             cells[field[1]].update((row[0], row[1].strip()) for row in rows)
-    pairs = [pair for p in sorted(EQUIVALENCES) for pair in statements.links.get(p, ())] + [
+    pairs = statements.take(EQUIVALENCES).select("head", "tail").rows() + [
         (source, cells["entity2"][cell])
         for cell, source in cells["entity1"].items()
         if cell in cells["entity2"] and cells["relation"].get(cell, "=") == "="
@@ -98,6 +111,8 @@ def _table_pairs(path: Path) -> Iterator[Pair]:
     grid, prefixes = _grid(path)
     header, rows = _under_header(grid)
     named = (ends for ends in END_COLUMNS if set(ends) <= set(header))
+    if ("subject_id" in header) != ("object_id" in header) and "predicate_id" in header:
+        raise SameasError(f"{path}: SSSOM needs the columns subject_id and object_id.")
     ends = [header.index(end) for end in next(named, ())] or [0, 1]
     for line, cells in rows:
         record = dict(zip(header, cells, strict=False))
@@ -110,7 +125,8 @@ def _table_pairs(path: Path) -> Iterator[Pair]:
             raise SameasError(
                 f"{grid.place(line)}: more than two fields. Add a header with source and target."
             )
-        source, target = (key_of(expand(key, prefixes)) if prefixes else key for key in pair)
+        is_sssom = "subject_id" in header
+        source, target = (key_of(expand(key, prefixes)) if is_sssom else key for key in pair)
         yield source, target
 
 
@@ -125,24 +141,24 @@ def _affirms(record: dict[str, str], prefixes: dict[str, str]) -> bool:
 
 
 def _grid(path: Path) -> tuple[Grid, dict[str, str]]:
-    """The file's cells, and its prefixes if it is SSSOM."""
+    """The file's cells, and the prefixes that it may use if it is SSSOM."""
     if format_of(path) in ("parquet", *WORKBOOKS):
-        return read_grids(path)[0], {}
+        return read_grids(path)[0], BUILT_IN
     head, body = split_head(read_text(path))
-    grid = split_text(path, "\n" * head.count("\n") + body)
-    return grid, prefixes_in(head, path) if "subject_id" in body.partition("\n")[0] else {}
+    return split_text(path, "\n" * len(head) + body), prefixes_in(head, path)
 
 
 def _under_header(grid: Grid) -> tuple[list[str], list[Row]]:
-    """The header in lower case, if there is one, and the rows as wide as it is."""
+    """The header as `subject_id` is spelled, if there is one, and the rows as wide as it is."""
     # A title above the table fills one cell.
     top = next((i for i, row in enumerate(grid.rows) if any(row.cells[1:])), 0)
-    rows = grid.rows[top:]
-    looks = [sum(bool(HEADING.fullmatch(cell)) for cell in row.cells) > 1 for row in rows[:2]]
-    header = [cell.lower() for cell in rows[0].cells] if rows else []
-    known = any(set(ends) <= set(header) for ends in END_COLUMNS)
+    headers = [["_".join(c.lower().split()) for c in row.cells] for row in grid.rows[top:][:20]]
+    known = [i for i, cells in enumerate(headers) if any(map(set(cells).issuperset, END_COLUMNS))]
+    looks = [sum(bool(HEADING.fullmatch(cell)) for cell in cells) > 1 for cells in headers[:2]]
     if not (known or looks in ([True], [True, False]) or format_of(grid.path) == "parquet"):
-        return [], grid.rows
+        return [], grid.rows[top:]
+    start = known[0] if known else 0
+    header, rows = headers[start], grid.rows[top + start :]
     rows = [Row(line, cells + [""] * (len(header) - len(cells))) for line, cells in rows[1:]]
     if grid.separator in (",", ";"):
         rows = [Row(line, list(map(_as_written, cells))) for line, cells in rows]

@@ -13,7 +13,8 @@ from sameas_loaders.errors import SameasError
 from sameas_loaders.readers.statements import OWL, SKOS
 
 BUILT_IN = {"owl": OWL, "skos": SKOS, "semapv": "https://w3id.org/semapv/vocab/"}
-HEAD = re.compile(r"(?:#.*\n|\s*\n)*")
+LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)")
+ID_COLUMN = re.compile(r"(?i)\b(?:subject|predicate|object)[_ ]id\b")
 # A CURIE is ASCII, and escaping would change the IRI, so the prefix takes in whatever is not.
 NAMESPACE = r"^.*[^A-Za-z0-9_.~%(),+-]"
 
@@ -53,19 +54,26 @@ def write_sssom(links: pl.DataFrame, stream: IO[bytes]) -> None:
     stream.write("".join(f"# {line}\n" for line in lines).encode() + body)
 
 
-def split_head(text: str) -> tuple[str, str]:
-    """The commented head of an SSSOM file, and the rest. Any other file has no head."""
-    head = HEAD.match(text)
-    end = head.end() if head else 0
-    is_sssom = "subject_id" in text[end:].partition("\n")[0]
-    return (text[:end], text[end:]) if is_sssom else ("", text)
+def split_head(text: str) -> tuple[list[str], str]:
+    """The lines above the header of an SSSOM file, and the rest. Any other file has no head."""
+    head = []
+    for line in LINE.finditer(text):
+        if len(ID_COLUMN.findall(line[0])) > 1 and not line[0].startswith("#"):
+            return head, text[line.start() :]
+        head.append(line[0].rstrip("\r\n"))
+        if len(head) > 20 and line[0].strip()[:1] not in '"#':  # No title is this long.
+            break
+    return [], text
 
 
-def prefixes_in(head: str, path: Path) -> dict[str, str]:
+def prefixes_in(head: list[str], path: Path) -> dict[str, str]:
+    # A spreadsheet pads these lines with separators, and quotes some.
+    lines = (line.rstrip("\t,; ").strip('"') if line[:1] == '"' else line for line in head)
+    comments = [line[1:].rstrip("\t,; ") for line in lines if line.startswith("#")]
     try:
-        metadata = yaml.safe_load(re.sub("(?m)^#", "", head)) or {}
-        declared = dict(metadata.get("curie_map", {}))
-    except (yaml.YAMLError, AttributeError, TypeError, ValueError, RecursionError):
+        metadata = yaml.safe_load("\n".join(comments))
+        declared = dict(metadata.get("curie_map", {})) if isinstance(metadata, dict) else {}
+    except (yaml.YAMLError, TypeError, ValueError, RecursionError):
         raise SameasError(f"{path}: the lines that start with # are not SSSOM's YAML.") from None
     return BUILT_IN | {prefix: iri for prefix, iri in declared.items() if isinstance(iri, str)}
 

@@ -15,10 +15,10 @@ from sameas_loaders.readers.cells import FORMULA
 KEY_COLUMNS = ("source", "target", "replaced")
 
 
-def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
-    """Write exactly `top_k` rows for each source, with no target where candidates run out."""
+def padded(links: pl.DataFrame, top_k: int) -> pl.DataFrame:
+    """Exactly `top_k` rows for each source, with no target where candidates run out."""
     ranks = pl.DataFrame({"rank": range(1, top_k + 1)}).cast(links.schema["rank"])
-    rows = (
+    return (
         links.select(pl.col("source").unique())
         .join(ranks, how="cross")
         .join(links, on=["source", "rank"], how="left")
@@ -26,8 +26,6 @@ def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
         .select(links.columns)
         .sort("source", "rank")
     )
-    with replacing(Path(path)) as stream:
-        write_table(rows, stream, Path(path).suffix.lower().removeprefix("."))
 
 
 def write_table(rows: pl.DataFrame, stream: IO[bytes], format: str) -> None:
