@@ -32,6 +32,12 @@ class World:
     """Entities that may have a partner which the gold does not list."""
     seeds: frozenset[tuple[str, str]] = frozenset()
 
+    @classmethod
+    def with_partial_gold(cls, source: Graph, target: Graph, gold: list[tuple[str, str]]) -> "World":
+        everyone = {(side, key) for side, graph in enumerate((source, target)) for key in graph.keys}
+        known = {end for pair in gold for end in enumerate(pair)}
+        return cls(source, target, gold, frozenset(everyone - known))
+
     @property
     def graphs(self) -> tuple[Graph, Graph]:
         return self.source, self.target
@@ -64,14 +70,7 @@ def dataset(data: Path, name: str, translated: bool = False) -> World:
     if translated:
         return dataset(data, name).renamed(_translations(folder))
     source, target = (read_files([folder / f"triples_{side}"]) for side in (1, 2))
-    gold = read_pairs(folder / "ref_ent_ids")
-    everyone = {(side, key) for side, graph in enumerate((source, target)) for key in graph.keys}
-    return World(
-        source,
-        target,
-        gold,
-        frozenset(everyone - {end for pair in gold for end in enumerate(pair)}),
-    )
+    return World.with_partial_gold(source, target, read_pairs(folder / "ref_ent_ids"))
 
 
 def thinned(

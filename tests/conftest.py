@@ -25,6 +25,8 @@ def scratch_home(tmp_path_factory):
         for name in [name for name in os.environ if name.startswith("NEO4J_")]:
             environment.delenv(name)
         environment.setenv("SAMEAS_HOME", str(home))
+        # These servers never live long enough for the optimising compiler to earn its keep.
+        environment.setenv("JDK_JAVA_OPTIONS", "-XX:TieredStopAtLevel=1")
         yield home
 
     from sameas.server import LocalServer

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from benchmarks.datasets import World, thinned
-from benchmarks.fit.scenarios import OVERLAPS, SMALL_OVERLAPS
+from benchmarks.fit.scenarios import OVERLAPS, SMALL_OVERLAPS, merged
 from sameas_loaders.graph import Attribute, Graph, Name, Relation, entity
 
 SIZES = {(1, 12): 130, (12, 200): 70, (200, 1200): 24}
@@ -40,6 +40,8 @@ def records() -> Iterator[World]:
             world = Tables(rng).world(round(least * (most / least) ** rng.random()))
             if len(world.source) and len(world.target):
                 yield world
+                if rng.random() < 0.3:
+                    yield merged(world, rng)
 
 
 class Tables:

@@ -41,7 +41,8 @@ class Episode:
     """One scenario's alignment, paused at a question."""
 
     def __init__(self, world: World, encoder: Encoder) -> None:
-        graphs = ordered(world.source), ordered(world.target)
+        source = ordered(world.source)
+        graphs = source, source if world.source is world.target else ordered(world.target)
         problem = Problem(*graphs, encoder, torch.device("cpu"))
         self._gold = make_rules(*graphs, Settings(), Knowledge(frozenset(world.gold))).seeds
         self._unknown = [
@@ -49,20 +50,21 @@ class Episode:
             for side, g in enumerate(graphs)
         ]
         self._weight = (sum(problem.shape) + 30) ** -0.5
-        self._questions = iter(
-            Rounds(problem, make_rules(*graphs, Settings(), Knowledge(world.seeds)))
-        )
+        self._rules = make_rules(*graphs, Settings(), Knowledge(world.seeds))
+        self._questions = iter(Rounds(problem, self._rules))
         self.question: Question | None = next(self._questions)
 
     def examples(self, scorer: Scorer, rng: np.random.Generator) -> Examples:
         pairs, features = self.question
         right = pairs.within(self._gold)
-        easy = ~right & (partial_sinkhorn(pairs, scorer(features, len(pairs))) < EASY)
+        chances = partial_sinkhorn(pairs, scorer(features, len(pairs)), self._rules.exclusive)
+        easy = ~right & (chances < EASY)
         keep = ~easy | (rng.random(len(pairs)) < EASY_KEPT)
         judged = ~(self._unknown[0][pairs.rows] & self._unknown[1][pairs.columns])
         weights = self._weight * judged * np.where(easy, 1 / EASY_KEPT, 1)
-        table = scorer.table(features, len(pairs)).numpy()[keep].astype(np.float16)
-        return Examples(*pairs[keep].ends, table, right[keep], weights[keep])
+        table = scorer.table(features, range(len(pairs))).numpy()[keep].astype(np.float16)
+        ends = (np.arange(len(table)),) * 2 if self._rules.one_graph else pairs[keep].ends
+        return Examples(*ends, table, right[keep], weights[keep])
 
     def answer(self, scorer: Scorer) -> None:
         try:
@@ -86,7 +88,7 @@ class Trainer:
         self._noise = torch.tensor(
             [
                 RUN_NOISE * (name in ("run.size", "run.overlap"))
-                + 0.03 * (name in ("name.usual", "name.repeated", "run.share_of_larger"))
+                + 0.03 * name.endswith(("_usual", "repeated", "share_of_larger"))
                 for name in features
             ]
         )
@@ -145,7 +147,6 @@ def train(
             episode.answer(trainer.scorer)
         episodes = [episode for episode in episodes if episode.question]
     report(f"Final loss {trainer.fit(seen, list(np.geomspace(3e-3, 1e-4, 24))):.4f}")
-    train.seen = seen
     return trainer.scorer
 
 

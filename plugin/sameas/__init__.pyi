@@ -1,7 +1,9 @@
 from .alignment import align_graphs as align_graphs
 from .connection import connect as connect
+from .distributed import on_ray as on_ray
 from .engine.papers import BaseEmbeddings as BaseEmbeddings
 from .engine.papers import BaseScores as BaseScores
+from .estimation import estimate as estimate
 from .evaluation import evaluate as evaluate
 from .files import align_files as align_files
 from .graphs import define as define

@@ -11,6 +11,7 @@ from sameas.engine.ordering import ordered
 from sameas.engine.problem import Encoder, Problem, Stopwatch
 from sameas.engine.rules import make_rules
 from sameas.engine.tables import link_table, relation_table
+from sameas.estimation import Size, check_fits
 from sameas.results import Alignment
 from sameas.settings import Knowledge, Settings
 from sameas_loaders.errors import SameasError, unknown
@@ -43,17 +44,16 @@ def align_graphs(
         problem = Problem(source, target, encoder, choose_device(settings.device), timed)
     if settings.method == "default" and base is not None:
         raise SameasError("Base scores need one of the papers' methods, such as 'eralign'.")
-    # The papers' methods only rank. Under them too, this belief gives each pick its confidence.
-    belief = believe(problem, rules, scorer or Scorer.shipped())
-    ranking = belief.ranking
-    if settings.method != "default":
+    scorer = scorer or Scorer.shipped()
+    if settings.method == "default":
+        belief = believe(problem, rules, scorer)
+        ranking = belief.ranking
+    else:
         from sameas.engine.papers import rank
 
-        timed.seconds = {
-            "confidence": sum(timed.seconds.values()) - timed.seconds.get("encode", 0),
-            "encode": timed.seconds.get("encode", 0),
-        }
         ranking = rank(problem, settings.method, base)
+        with timed("confidence"):  # The papers' methods only rank.
+            belief = believe(replace(problem, timed=Stopwatch()), rules, scorer)
     with timed("decide"):
         links = link_table(problem, rules, ranking, belief, settings)
         relations = relation_table(problem, ranking.relations, settings.top_k)
@@ -72,6 +72,7 @@ def _prepared(source: Graph, target: Graph, settings: Settings) -> tuple[Graph, 
         from sameas.translation import translated
 
         graphs = [translated(graph, settings.translate) for graph in graphs]
+    check_fits(Size.of(graphs[0], graphs[-1]), settings)
     graphs = list(map(ordered, graphs))
     return graphs[0], graphs[-1]
 

@@ -48,6 +48,12 @@ def test_explain(aligned):
     assert (row["status"], row["confidence"], row["triples"]) == ("unlinked", None, [])
 
 
+def test_explain_calls_a_displaced_link_unlinked(aligned):
+    aligned.decide("accept", "a0 b3")
+    statuses = {row["target"]["key"]: row["status"] for row in call(aligned, "explain", "a0")}
+    assert statuses == {"b3": "linked", "b0": "unlinked"}
+
+
 def test_relations_runs_and_review_list(aligned):
     assert [tuple(row) for row in call(aligned, "relations", "a")] == [
         ("a<->b", "knows", "knows", 0.75)

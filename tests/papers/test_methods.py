@@ -118,7 +118,7 @@ def test_eralign_with_the_real_encoder_links_across_scripts_and_leaves_the_rest(
 
 def test_graphs_past_the_limit_are_refused(pair):
     large = Graph([entity("e")] * MAX_ENTITIES, [], pair[0].triples[:0])
-    with pytest.raises(SameasError, match="these have 300,090. Use the default method"):
+    with pytest.raises(SameasError, match="these have 300,090"):
         rank(problem_of(pair[0], large), "seu")
 
 

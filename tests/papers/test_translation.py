@@ -92,7 +92,7 @@ def test_a_bad_table_is_refused_with_its_line(table, text, message):
     ("name", "content"),
     [
         ("words.csv", "\ufeffGerman;English\r\nHund;dog\r\nKatze;\r\njagt;chases\r\n".encode()),
-        ("words.txt", "Hund\tdog\r\n\r\njagt\t chases \r\n".encode()),
+        ("words.txt", b"Hund\tdog\r\n\r\njagt\t chases \r\n"),
         ("words.tsv", b"Hund\tdog\nKatze\t\nHund\tdog\njagt\tchases"),
     ],
 )

@@ -59,7 +59,7 @@ def test_all_errors_in_a_config_are_shown_together(config):
     for line, part in zip(str(caught.value).splitlines(), expected, strict=True):
         assert part in line
     with pytest.raises(SameasError, match="line 1"):
-        read_config(config("[[alignment"))
+        read_config(config("[[alignment\n"))
 
 
 def test_one_pass_has_exit_codes_and_a_summary(world, config):

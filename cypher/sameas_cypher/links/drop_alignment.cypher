@@ -1,3 +1,4 @@
-MATCH (n:SameasRun|SameasTable|SameasRelationMatch) WHERE n.alignment = $alignment DELETE n
+MATCH (n:SameasRun|SameasTable|SameasRelationMatch|SameasAudit) WHERE n.alignment = $alignment
+DELETE n
 WITH count(*) AS deleted
 MATCH (a:SameasAlignment {name: $alignment}) DELETE a

@@ -24,10 +24,11 @@ CALL (source, target) {
 RETURN
   source,
   target,
-  CASE type(link)
-    WHEN 'SAME_AS' THEN 'linked'
-    WHEN 'MAYBE_SAME_AS' THEN 'review'
-    WHEN 'NOT_SAME_AS' THEN 'rejected'
+  CASE
+    WHEN link:SAME_AS THEN 'linked'
+    WHEN link:NOT_SAME_AS THEN 'rejected'
+    WHEN link.conflict = 'another partner was accepted' THEN 'unlinked'
+    WHEN link:MAYBE_SAME_AS THEN 'review'
     ELSE 'unlinked'
   END AS status,
   toFloatOrNull(link.confidence) AS confidence,

@@ -1,10 +1,11 @@
 """The command line. Commands import what they need when they run, so that --help is quick."""
 
+import gc
 import sys
 
 import typer
 
-from sameas.cli import align, demo, files, graphs, links, server, sync
+from sameas.cli import align, demo, estimate, files, graphs, inspect, links, server, sync
 from sameas.cli.output import show_progress
 from sameas_loaders.errors import SameasError
 from sameas_loaders.progress import listening
@@ -15,11 +16,12 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, graphs, align, links, files, sync, server):
+for module in (demo, graphs, estimate, align, inspect, links, files, sync, server):
     app.add_typer(module.app)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # Graphs and imports make millions of objects that are no garbage.
     try:
         with listening(show_progress):
             app()

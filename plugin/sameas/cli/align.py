@@ -21,6 +21,7 @@ KNOWN = "What you know about the data"
 @app.command()
 @with_reading_options
 def align(
+    context: typer.Context,
     source: Annotated[str, Argument(help="A graph, or with --files a file or folder.")],
     target: Annotated[str, Argument(help="The other one, or the same to find duplicates.")],
     reading: Reading,
@@ -33,6 +34,7 @@ def align(
     method: Annotated[str, Option(help=f"One of {', '.join(METHODS)}.")] = Settings.method,
     model: Annotated[str, Option(help="A sentence-transformers model or folder.")] = Settings.model,
     device: Annotated[str, Option(help="auto, cpu, cuda, cuda:1, ...")] = Settings.device,
+    ray: Annotated[str | None, Option(metavar="HOST:PORT", help="A Ray cluster to use.")] = None,
     translate: Annotated[str | None, Option(help="A table of translations, or a model.")] = None,
     dry_run: Annotated[bool, Option("--dry-run", help="Show the changes, but write none.")] = False,
     seeds: Annotated[
@@ -86,6 +88,10 @@ def align(
     )
     _check_output(output, [source, target] if files else [], seeds)
     known = read_pairs(seeds) if seeds else []
+    if ray is not None:
+        from sameas.distributed import on_ray
+
+        context.with_resource(on_ray(ray))
     if files:
         from sameas.files import align_files
 

@@ -12,17 +12,17 @@ class _OpenByDefault(TyperGroup):
     """`review SOURCE TARGET` is short for `review open SOURCE TARGET`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        if args and args[0] not in (*self.commands, *ctx.help_option_names):
+        if not args or args[0] not in (*self.commands, *ctx.help_option_names):
             args = ["open", *args]
         return super().parse_args(ctx, args)
 
 
 app = typer.Typer()
-review = typer.Typer(cls=_OpenByDefault, no_args_is_help=True)
+review = typer.Typer(cls=_OpenByDefault)
 app.add_typer(
     review,
     name="review",
-    help="Decide on the pairs that are in doubt. `review SOURCE TARGET` opens a page for that.",
+    help="Decide on the pairs that are in doubt. Without a command, it opens the page.",
 )
 
 Source = Annotated[str, typer.Argument(help="A graph.")]

@@ -9,6 +9,10 @@ from typing import Any
 _CONTROLS = {code: f"\\x{code:02x}" for code in [*range(9), *range(11, 32), *range(127, 160)]}
 
 
+def printable(text: str) -> str:
+    return text.translate(_CONTROLS)
+
+
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     """A table on a terminal, and TSV when piped."""
     cells = (["" if value is None else str(value) for value in row] for row in rows)
@@ -22,7 +26,7 @@ def print_table(columns: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
 
     table = Table(*(Column(Text(name), overflow="fold") for name in columns), box=SIMPLE_HEAD)
     for row in cells:
-        table.add_row(*(Text(cell.translate(_CONTROLS)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     Console().print(table)
 
 

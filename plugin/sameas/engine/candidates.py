@@ -1,19 +1,22 @@
 """Each entity's most similar entities on the other side, without an n × m matrix."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from functools import partial
+from typing import Any, TypeVar
 
 import numpy as np
 import torch
-from scipy.sparse import csr_matrix
+from scipy.sparse import csr_array, csr_matrix, vstack
 from sparse_dot_topn import sp_matmul_topn
 
-from sameas.engine.arrays import Floats, Ints, Sparse, column_counts, rows_of, with_values
-from sameas.engine.devices import number_format
+from sameas.engine.arrays import Floats, Ints, Sparse, rows_of, with_values
 from sameas.engine.pairs import Pairs
+from sameas.engine.vector_search import exact, index_pays, indexed
+from sameas.engine.workers import spread
 
-BLOCK_CELLS = 2**24
 LOOKUP_BUDGET = 1000
+PIECE = 8192
+"""Queries that one worker takes at a time. They are the same with and without a cluster."""
 
 Rows = TypeVar("Rows", Floats, Sparse)
 Sides = tuple[Ints, Ints]
@@ -30,6 +33,7 @@ def nearest(
     """The `k` largest dot products of each row of `left` (n, d), and of each of `right` (m, d).
 
     Only rows in `among` are found, and only rows in `asking` (by default the same) search.
+    Past the size where comparing all pairs is quicker, the result is approximate.
     """
     return _both_ways(lambda a, b: _search(a, b, k, device), left, right, among, asking)
 
@@ -65,21 +69,32 @@ def _both_ways(
 
 
 def _search(queries: Floats, items: Floats, k: int, device: torch.device) -> Sides:
-    k, dtype = min(k, len(items)), number_format(device)
-    table = torch.from_numpy(items).to(device, dtype).T
-    blocks = torch.from_numpy(queries).split(max(1, BLOCK_CELLS // len(items)))
-    found = [(block.to(device, dtype) @ table).topk(k, sorted=False).indices for block in blocks]
-    return np.repeat(np.arange(len(queries)), k), torch.cat(found).cpu().numpy().ravel()
+    use_index = index_pays(len(queries), len(items), device)
+    search = indexed(items, k) if use_index else exact(items, k, device)
+    on_gpu = device.type != "cpu" and not use_index
+    found = np.concatenate(list(spread(search, _pieces(queries), on_gpu)))
+    return np.nonzero(found >= 0)[0], found[found >= 0]
 
 
 def _look_up(queries: Sparse, items: Sparse, k: int) -> Sides:
-    rows, costs = rows_of(queries), column_counts(items)[queries.indices]
-    order = np.argsort(rows * (items.shape[0] + 1) + costs, kind="stable")
+    search = partial(_look_up_piece, csr_matrix(items.T), k)
+    found = vstack(list(spread(search, _pieces(queries))), format="csr")
+    return rows_of(found), found.indices
+
+
+def _look_up_piece(holders: "csr_matrix[Any]", k: int, queries: Sparse) -> Sparse:
+    """`holders` has a row for each key, with the items that have it."""
+    rows, keys = rows_of(queries), queries.indices
+    costs = holders.indptr[keys + 1] - holders.indptr[keys]
+    order = np.argsort(rows * (holders.shape[1] + 1) + costs, kind="stable")
     running = np.cumsum(costs[order])
     spent = np.empty_like(running)
     spent[order] = running - np.append(0, running)[queries.indptr[rows]]
     affordable = with_values(queries, queries.data * ((costs > 0) & (spent <= LOOKUP_BUDGET)))
     if not affordable.nnz:
-        return rows[:0], rows[:0]
-    found = sp_matmul_topn(csr_matrix(affordable), csr_matrix(items.T), top_n=k, threshold=0.0)
-    return rows_of(found), found.indices
+        return csr_array((queries.shape[0], holders.shape[1]), dtype=np.float32)
+    return csr_array(sp_matmul_topn(csr_matrix(affordable), holders, top_n=k, threshold=0.0))
+
+
+def _pieces(queries: Rows) -> list[Rows]:
+    return [queries[start : start + PIECE] for start in range(0, queries.shape[0], PIECE)]

@@ -8,8 +8,9 @@ from itertools import chain, product
 import numpy as np
 
 from sameas.engine.arrays import Bools, Sparse
+from sameas.engine.codes import identifier
 from sameas.engine.pairs import Pairs
-from sameas.engine.spelling import bags, folded
+from sameas.engine.spelling import bags
 from sameas.settings import Knowledge, Settings
 from sameas_loaders.errors import SameasError, unknown
 from sameas_loaders.graph import Graph
@@ -93,11 +94,7 @@ def _identifier(graphs: tuple[Graph, Graph], properties: tuple[str, str]) -> tup
         if wanted not in known:
             raise SameasError(unknown("property", wanted, known))
         values += (
-            [
-                folded(value).replace(" ", "")
-                for name, value in item.attributes
-                if name == wanted and any(map(str.isalnum, value))
-            ]
+            [code for name, value in item.attributes if name == wanted and (code := identifier(value))]
             for item in graph.entities
         )
     both = bags(values)

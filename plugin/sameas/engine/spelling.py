@@ -13,7 +13,14 @@ MAX_LETTERS = 200
 _PUNCTUATION = re.compile(
     r"[\s_!\"$%&'()*,\-./:;<=>?@\[\\\]^`{|}~\u2010-\u2027\u3001-\u3003\u3008-\u3011\u30fb·«»]+"
 )
-_NOT_ALPHANUMERIC = re.compile(r"[^a-z0-9]+")
+_WORD = re.compile(r"[a-z]+|\d+|[+#]")
+_NUMBER = re.compile(r"[1-9]\d*|0(?!\d)|\b(?=[IVX])X{0,3}(?:IX|IV|V?I{0,3})\b(?<=[IVX])|(?<=\w)[+#]+")
+_SEASON = re.compile(r"(?<=\d{4}[-/])(?:19|20)(?=\d\d(?!\d))")
+_ROMAN = {
+    "X" * tens + units: str(10 * tens + value)
+    for tens in range(4)
+    for value, units in enumerate(["", "I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX"])
+}
 
 
 def folded(text: str) -> str:
@@ -24,7 +31,13 @@ def folded(text: str) -> str:
 
 def romanised(text: str) -> str:
     """In lower-case ASCII words."""
-    return _NOT_ALPHANUMERIC.sub(" ", anyascii(unicodedata.normalize("NFKC", text)).lower()).strip()
+    return " ".join(_WORD.findall(_ascii(text).lower()))
+
+
+def numbers(text: str) -> list[str]:
+    """The numbers in a name, with XIV as 14 and 2013-2014 as 2013-14. The + of "Z3+" is one too."""
+    found = _NUMBER.findall(_SEASON.sub("", _ascii(text)))
+    return [_ROMAN.get(number, number) for number in found]
 
 
 def grams(texts: Sequence[str], sizes: Iterable[int]) -> Sparse:
@@ -60,6 +73,10 @@ def tf_idf(presence: Sparse) -> Sparse:
     """Unit rows in which a rare key counts for more."""
     rarity = np.log1p(presence.shape[0] / np.maximum(column_counts(presence), 1))
     return unit_sparse_rows(with_values(presence, rarity[presence.indices]))
+
+
+def _ascii(text: str) -> str:
+    return text if text.isascii() else anyascii(unicodedata.normalize("NFKC", text))
 
 
 def _presence(rows: Ints, codes: Ints, size: int) -> Sparse:

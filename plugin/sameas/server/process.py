@@ -49,7 +49,8 @@ def set_initial_password(java: list[str], folder: Path, password: str) -> None:
     finally:
         arguments.unlink()
     if admin.returncode:
-        reason = (admin.stderr or admin.stdout).replace(password, "…").strip().partition("\n")[0]
+        lines = (admin.stderr + admin.stdout).replace(password, "…").splitlines()
+        reason = next((line for line in lines if line and "Picked up" not in line), "")
         raise SameasError(f"Cannot set the password of the local Neo4j: {reason}")
 
 

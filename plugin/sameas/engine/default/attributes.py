@@ -1,12 +1,12 @@
 """Evidence from attribute values, whatever their properties are called."""
 
-import re
 from collections import defaultdict
 
 import numpy as np
 
 from sameas.engine.arrays import Ints, sparse
 from sameas.engine.candidates import Sides, sharing_keys
+from sameas.engine.codes import comparable
 from sameas.engine.default.facts import CANDIDATES, Comparison, Facts
 from sameas.engine.default.features import Features
 from sameas.engine.default.names import Names
@@ -14,12 +14,10 @@ from sameas.engine.default.vocabulary import alike
 from sameas.engine.pairs import Pairs
 from sameas.engine.problem import Problem
 from sameas.engine.ranking import Scored
-from sameas.engine.spelling import folded, grams, romanised, tf_idf
+from sameas.engine.spelling import grams, romanised, tf_idf
 from sameas_loaders.graph import Graph
 from sameas_loaders.names import term_name
 from sameas_loaders.values import canonical_values
-
-_DECIMAL = re.compile(r"-?\d+(\.\d+)?")
 
 
 class Attributes:
@@ -74,15 +72,8 @@ def _facts(graph: Graph, numbers: dict[str, int]) -> tuple[Facts, list[str]]:
         for (owner, _), value in zip(
             cells, canonical_values([value for _, value in cells]), strict=True
         )
-        if (key := _comparable(value))
+        if (key := comparable(value))
     }
     table: Ints = np.array(sorted(rows), np.int64).reshape(-1, 3)
     facts = Facts(table[:, 0], table[:, 1], table[:, 2], (len(graph), max(1, len(by_property))))
     return facts, [term_name(name) for name in by_property] or [""]
-
-
-def _comparable(value: str) -> str:
-    """Without punctuation, so that 213/467-1108 is 213-467-1108, unless it is a number's."""
-    if _DECIMAL.fullmatch(value):
-        return value
-    return folded(value).replace(" ", "") if any(map(str.isalnum, value)) else ""

@@ -7,6 +7,7 @@ import numpy as np
 
 from sameas.engine.arrays import Floats, best_rival, group_ranks
 from sameas.engine.default.rounds import Question, Rounds
+from sameas.engine.default.safeguards import held_back
 from sameas.engine.default.scorer import Scorer
 from sameas.engine.pairs import Pairs
 from sameas.engine.problem import Problem
@@ -30,13 +31,18 @@ class Belief:
 def believe(problem: Problem, rules: Rules, scorer: Scorer) -> Belief:
     with problem.timed("prepare"):
         rounds = Rounds(problem, rules)
+
+    def answer(question: Question) -> Floats:
+        return scorer(question.features, len(question.pairs))
+
     questions = iter(rounds)
-    question = next(questions)
+    log_odds = answer(next(questions))
     with suppress(StopIteration):
         while True:
-            question = questions.send(scorer(question.features, len(question.pairs)))
+            log_odds = answer(questions.send(log_odds))
     with problem.timed("verify"):
-        evidence = _contributions(question, scorer)
+        rounds.latest = held_back(problem, rules, rounds.latest, rounds.features)
+        evidence = _contributions(rounds, scorer, log_odds)
         agreement = consistency(rounds.first, rounds.latest)
         verification = _verify(
             rounds, agreement, evidence["neighbour"].values + evidence["attribute"].values
@@ -47,9 +53,8 @@ def believe(problem: Problem, rules: Rules, scorer: Scorer) -> Belief:
     return Belief(ranking, evidence, rounds.expected)
 
 
-def _contributions(question: Question, scorer: Scorer) -> dict[str, Scored]:
-    pairs, features = question
-    whole = scorer(features, len(pairs))
+def _contributions(rounds: Rounds, scorer: Scorer, whole: Floats) -> dict[str, Scored]:
+    pairs, features = rounds.latest.pairs, rounds.features
     result = {}
     for group in GROUPS:
         others = {name: values for name, values in features.items() if not name.startswith(group)}

@@ -6,7 +6,7 @@ from sameas.engine.arrays import Floats
 from sameas.engine.candidates import Sides
 from sameas.engine.default.attributes import Attributes
 from sameas.engine.default.facts import Comparison
-from sameas.engine.default.features import Features, Remembered, leads
+from sameas.engine.default.features import Features, Remembered, in_chunks, leads
 from sameas.engine.default.kinds import Kinds
 from sameas.engine.default.lexicon import Lexicon
 from sameas.engine.default.meaning import Meaning
@@ -28,6 +28,15 @@ CONTESTED = (
     "attribute.shared_information",
     "attribute.text",
 )
+# How alike partners usually are says how much a difference matters. Each of these features gets
+# its mean over the links, for the pairs that have the second feature.
+USUAL = {
+    "name.grams_min": "name.named",
+    "neighbour.shared": "neighbour.degree_max",
+    "neighbour.profile": "neighbour.degree_max",
+    "attribute.shared": "attribute.degree_max",
+    "attribute.profile": "attribute.degree_max",
+}
 LESSON, RELEARN_AFTER = 0.8, 1.25
 
 
@@ -50,7 +59,7 @@ class Evidence:
             self._attributes = Attributes(problem, self._names)
             self._fixed["text"] = "attribute", Remembered(self._attributes.text)
         if all(any(item.types for item in graph.entities) for graph in graphs):
-            self._kinds = Kinds(problem)
+            self._kinds = Kinds(problem, rules.types)
         self._comparisons: dict[str, Comparison] = {}
         self._links = self._anchors = Scored(Pairs.none(problem.shape), np.empty(0))
 
@@ -90,7 +99,7 @@ class Evidence:
     def features(self, pairs: Pairs) -> Features:
         groups = [(group, compute(pairs)) for group, compute in self._fixed.values()]
         groups += [
-            (group, comparison.features(pairs)) for group, comparison in self._comparisons.items()
+            (group, in_chunks(comparison.features, pairs)) for group, comparison in self._comparisons.items()
         ]
         if self._neighbours:
             groups.append(("neighbour", self._neighbours.surroundings(pairs, self._anchors)))
@@ -101,13 +110,16 @@ class Evidence:
         }
         for name in found.keys() & CONTESTED:
             found |= leads(name, pairs, found[name], self._rules.exclusive)
-        # How alike partners' names usually are says how much a difference matters.
-        if self._named:
-            spelling = pairs.carry(found["name.grams_min"], self._links.pairs, np.nan)
-            weights = self._links.values * ~np.isnan(spelling)
-            usual = (weights @ np.nan_to_num(spelling) + 0.5) / (weights.sum() + 1)
-            found["name.usual"] = usual * found["name.named"]
+        for name, present in USUAL.items():
+            if name in found:
+                found[f"{name}_usual"] = self._usual(pairs, found[name]) * (found[present] > 0)
         return found
+
+    def _usual(self, pairs: Pairs, values: Floats) -> np.float32:
+        """The mean over the links so far, from 0 to 1."""
+        seen = pairs.carry(np.minimum(values, 1), self._links.pairs, np.nan)
+        weights = self._links.values * ~np.isnan(seen)
+        return np.float32((weights @ np.nan_to_num(seen) + 0.5) / (weights.sum() + 1))
 
     def restrain(self, pairs: Pairs, log_odds: Floats) -> Floats:
         return self._kinds.restrain(pairs, log_odds, self._links) if self._kinds else log_odds

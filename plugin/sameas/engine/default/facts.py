@@ -198,53 +198,51 @@ class Comparison:
 
     def _against(self, side: int, pairs: Pairs, found: Matches) -> Features:
         """The facts of one end that the other lacks, weighed by how often partners share them."""
-        own, other = self.sides[side], self.sides[1 - side]
-        size, seen = own.facts.shape[1], self._seen
+        own, other, seen = self.sides[side], self.sides[1 - side], self._seen
         matched = own.chances[found.facts[side]] * other.shares[found.facts[1 - side]]
 
+        def shared(weights: Floats) -> Floats:
+            return group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
+
         def lacking(weights: Floats) -> Floats:
-            shared = group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
-            return own.total(weights)[pairs.ends[side]] - shared
+            return own.total(weights)[pairs.ends[side]] - shared(weights)
 
         kept = group_sum(
-            own.roles[seen.facts[side]], self._weights * other.shares[seen.facts[1 - side]], size
+            own.roles[seen.facts[side]],
+            self._weights * other.shares[seen.facts[1 - side]],
+            own.facts.shape[1],
         )
         usual = (kept.sum() + 1) / (self._chances[side].sum() + 2)
         surprise = -np.log1p(-(kept + 2 * usual) / (self._chances[side] + 2.1))
         # It is worse when the other end has the corresponding role, with another value.
-        counterpart = np.full(size, -1)
-        ends = self.roles.pairs.ends
-        best = group_ranks(ends[side], self.roles.values) == 0
-        counterpart[ends[side][best]] = ends[1 - side][best]
-        comparable = counterpart[own.roles] >= 0
-        links = self._links.pairs
-        which, facts = spans(own.starts[links.ends[side]], own.counts[links.ends[side]])
+        counterparts, clash = self._clashes(side, kept)
         held = other.facts.profiles
-        has = Pairs.stored_in(held)
-        asked = Pairs(
-            links.ends[1 - side][which] * held.shape[1] + counterpart[own.roles[facts]], held.shape
-        )
-        met = asked.within(has) & comparable[facts]
-        tested = group_sum(
-            own.roles[facts], met * self._links.values[which] * own.chances[facts], size
-        )
-        clash = -np.log1p(-np.minimum((kept + 1) / (np.maximum(tested, kept) + 1.5), 0.995))
-        weights = clash[own.roles] * comparable * own.shares
         claims = sparse(
-            own.owners,
-            np.maximum(counterpart[own.roles], 0),
-            weights * own.chances,
-            (own.facts.shape[0], held.shape[1]),
+            own.owners, counterparts, clash * own.chances, (own.facts.shape[0], held.shape[1])
         )
         tables = (claims, with_values(held, held.data > 0))[:: 1 - 2 * side]
-        agreed = group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
         return {
             "degree": own.facts.degrees[pairs.ends[side]],
             "lacking": lacking(own.shares),
             "lacking_rare": lacking(own.shares / own.crowds),
             "surprise": lacking(own.shares * surprise[own.roles]),
-            "clash": pairs.sparse_dots(*tables) - agreed,
+            "clash": pairs.sparse_dots(*tables) - shared(clash),
         }
+
+    def _clashes(self, side: int, kept: Floats) -> tuple[Ints, Floats]:
+        """Each fact's role on the other side, and how rarely partners differ when both have it."""
+        own, held = self.sides[side], self.sides[1 - side].facts.profiles
+        (links, chances), ends = self._links, self.roles.pairs.ends
+        by_role = np.full(len(kept), -1)
+        best = group_ranks(ends[side], self.roles.values) == 0
+        by_role[ends[side][best]] = ends[1 - side][best]
+        counterparts = by_role[own.roles]
+        which, facts = spans(own.starts[links.ends[side]], own.counts[links.ends[side]])
+        asked = Pairs(links.ends[1 - side][which] * held.shape[1] + counterparts[facts], held.shape)
+        met = asked.within(Pairs.stored_in(held)) & (counterparts[facts] >= 0)
+        tested = group_sum(own.roles[facts], met * chances[which] * own.chances[facts], len(kept))
+        rarity = -np.log1p(-np.minimum((kept + 1) / (np.maximum(tested, kept) + 1.5), 0.995))
+        return np.maximum(counterparts, 0), rarity[own.roles] * (counterparts >= 0) * own.shares
 
 
 def _repeats(first: Ints, second: Ints) -> Floats:

@@ -8,6 +8,7 @@ from sameas.engine.arrays import Floats, best_rival, group_max
 from sameas.engine.pairs import Pairs
 
 Features = dict[str, Floats]
+CHUNK = 1_000_000
 
 
 def unordered(name: str, left: Floats, right: Floats) -> Features:
@@ -27,6 +28,18 @@ def leads(name: str, pairs: Pairs, values: Floats, exclusive: tuple[bool, bool])
     return unordered(f"{name}_lead", *margins)
 
 
+def in_chunks(compute: Callable[[Pairs], Features], pairs: Pairs) -> Features:
+    """As float32, and a part at a time, so that what `compute` needs on the way stays small."""
+    found: Features = {}
+    for start in range(0, max(1, len(pairs)), CHUNK):
+        part = slice(start, start + CHUNK)
+        for name, values in compute(Pairs(pairs.codes[part], pairs.shape)).items():
+            if not start:
+                found[name] = np.empty(len(pairs), np.float32)
+            found[name][part] = values
+    return found
+
+
 class Remembered:
     """Computes features only for the pairs that the previous call did not have."""
 
@@ -40,11 +53,7 @@ class Remembered:
         places = known.find(pairs)
         new = places < 0
         places[new] = len(known) + np.arange(np.count_nonzero(new))
-        self._features = {
-            name: np.concatenate([self._features.get(name, values[:0]), values], dtype=np.float32)[
-                places
-            ]
-            for name, values in self._compute(pairs[new]).items()
-        }
+        for name, values in in_chunks(self._compute, pairs[new]).items():
+            self._features[name] = np.append(self._features.get(name, values[:0]), values)[places]
         self._pairs = pairs
         return dict(self._features)

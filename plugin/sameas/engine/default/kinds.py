@@ -15,7 +15,8 @@ MISMATCH = 0.05
 
 
 class Kinds:
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, listed: tuple[Sparse, Sparse] | None) -> None:
+        self._listed = listed
         (left, left_names), (right, right_names) = map(_types, problem.graphs)
         self._types = left, right
         self._alike = alike(
@@ -33,6 +34,8 @@ class Kinds:
         rarer = np.minimum(linked[0][rows_of(together)], linked[1][together.indices])
         seen = with_values(together, 4 * np.maximum(together.data - 1, 0) / (rarer + 1))
         fit = np.minimum(pairs.sparse_dots(left @ (seen + self._alike), right), 1)
+        if self._listed:
+            fit[pairs.sparse_dots(*self._listed) > 0] = 1
         fit[
             (np.diff(left.indptr)[pairs.rows] == 0) | (np.diff(right.indptr)[pairs.columns] == 0)
         ] = 1

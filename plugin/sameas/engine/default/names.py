@@ -1,6 +1,5 @@
 """Evidence from how names are written."""
 
-import re
 import unicodedata
 from collections.abc import Callable
 from functools import cache
@@ -21,11 +20,10 @@ from sameas.engine.arrays import (
 from sameas.engine.candidates import Sides, sharing_keys
 from sameas.engine.default.features import Features, unordered
 from sameas.engine.pairs import Pairs
-from sameas.engine.spelling import bags, folded, grams, romanised, tf_idf
+from sameas.engine.spelling import bags, folded, grams, numbers, romanised, tf_idf
 from sameas_loaders.graph import Graph
 
 CANDIDATES = 8
-_NUMBER = re.compile(r"[1-9]\d*|0(?!\d)")
 
 
 class Names:
@@ -95,14 +93,20 @@ class Spelling:
             name: with_values(part, part.data**2) for name, part in self._parts.items()
         }
         self._unions = {name: names.pooled(part) for name, part in self._parts.items()}
-        self._numbers = names.pooled(bags([_NUMBER.findall(text) for text in latin]))
+        self._numbers = names.pooled(bags([numbers(text) for text in names.texts]))
         self._scripts = names.sides(
             unit_sparse_rows(names.pooled(bags([_scripts(text) for text in names.folded])))
         )
         lengths = np.log1p(np.fromiter(map(len, squeezed), np.float32, len(squeezed)))
         self._lengths = group_max(names.owners, lengths, len(names.counts), 0)
         self._squeezed = squeezed
-        self._repeated = max(_repeated(side) for side in self._equal_sides["equal"])
+        equal = self._equal_sides["equal"]
+        once = (column_counts(equal[0]) == 1) & (column_counts(equal[1]) == 1)
+        self._unique = with_values(equal[0], once[equal[0].indices]), equal[1]
+        self._repeated = max(map(_repeated, equal))
+        # Names that repeat within a graph show how often they would by chance between the two.
+        by_chance = self._repeated * min(side.nnz for side in equal)
+        self._coincidence = min(1, by_chance / max(1, np.count_nonzero(once)))
 
     def candidates(self, among: Sides, asking: Sides) -> Pairs:
         keys = self._names.sides(tf_idf(self._names.pooled(grams(self._squeezed, (3, 6)))))
@@ -123,13 +127,14 @@ class Spelling:
             covered = names.best(pairs, lambda p: p.sparse_dots(squares, self._unions[name]))  # noqa: B023
             found |= unordered(name, *covered)
         shared = pairs.sparse_dots(*names.sides(self._numbers))
-        numbers = np.diff(self._numbers.indptr)
+        counts = np.diff(self._numbers.indptr)
         found["numbers_shared"] = np.minimum(shared, 2)
         found |= unordered(
-            "numbers_alone", np.sign(numbers[left] - shared), np.sign(numbers[right] - shared)
+            "numbers_alone", np.sign(counts[left] - shared), np.sign(counts[right] - shared)
         )
         found |= unordered("length", self._lengths[left], self._lengths[right])
         found["repeated"] = np.full(len(pairs), np.sqrt(self._repeated))
+        found["unique"] = np.minimum(pairs.sparse_dots(*self._unique), 1) * (1 - self._coincidence)
         named = names.named(pairs)
         return {name: values * named for name, values in found.items()}
 

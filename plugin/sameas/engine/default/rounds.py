@@ -9,6 +9,7 @@ from sameas.engine.arrays import Bools, Floats, group_max, group_ranks
 from sameas.engine.candidates import Sides
 from sameas.engine.default.evidence import Evidence
 from sameas.engine.default.features import Features
+from sameas.engine.default.safeguards import join_odds
 from sameas.engine.ordering import twins
 from sameas.engine.pairs import Pairs
 from sameas.engine.problem import Problem
@@ -44,6 +45,8 @@ class Rounds:
         nothing = Scored(Pairs.none(problem.shape), np.empty(0))
         self.latest = self.first = nothing
         """Probabilities from the last round, and from the first one that had all names."""
+        self.features: Features = {}
+        """Of the last round's pairs."""
         self.dropped: list[Scored] = []
         self.expected = float(len(rules.seeds))
         """The expected number of links."""
@@ -73,12 +76,14 @@ class Rounds:
 
     def _round(self, proposed: Pairs) -> Generator[Question, Floats, None]:
         rules, timed = self._rules, self._problem.timed
+        self.features = {}  # They are most of the memory, so they go before the next ones come.
         with timed("candidates"):
             proposed |= self.evidence.update(self._links(), *self._searchers())
             pairs = self._survivors() | rules.allow(proposed)
         with timed("score"):
-            features = self.evidence.features(pairs) | self._circumstances()
-            log_odds = yield Question(pairs, features)
+            self.features = self.evidence.features(pairs) | self._circumstances()
+            log_odds = yield Question(pairs, self.features)
+            log_odds = np.maximum(log_odds, join_odds(self.features))
             probability = partial_sinkhorn(
                 pairs, self.evidence.restrain(pairs, log_odds), rules.exclusive
             )
@@ -134,6 +139,7 @@ class Rounds:
                 (expected + 0.5) / (small - expected + 0.5 + 0.02 * small) + 0.002
             ),
             "run.share_of_larger": expected / large,
+            "run.one_graph": float(self._rules.one_graph),
             "run.growth": np.sqrt(max(self._growth, 0)),
         }
         return {name: np.array([value]) for name, value in figures.items()}

@@ -39,16 +39,19 @@ class Scorer:
         return json.dumps({"features": self.features, "layers": layers}, separators=(",", ":"))
 
     def __call__(self, features: Features, size: int) -> Floats:
+        log_odds = np.empty(size, np.float32)
         with torch.no_grad():
-            return torch.cat(
-                [self.forward(rows) for rows in self.table(features, size).split(CHUNK)]
-            ).numpy()
+            for start in range(0, size, CHUNK):
+                rows = range(start, min(start + CHUNK, size))
+                log_odds[start : rows.stop] = self.forward(self.table(features, rows)).numpy()
+        return log_odds
 
-    def table(self, features: Features, size: int) -> torch.Tensor:
-        """One row for each of `size` pairs. A feature that is absent is zero."""
-        columns = np.zeros((len(self.features), size), np.float32)
+    def table(self, features: Features, rows: range) -> torch.Tensor:
+        """The features of these pairs. One that is absent is zero, and a single value is everyone's."""
+        columns = np.zeros((len(self.features), len(rows)), np.float32)
         for column, name in zip(columns, self.features, strict=True):
-            column[:] = features.get(name, 0)
+            if (values := features.get(name)) is not None:
+                column[:] = values if len(values) == 1 else values[rows.start : rows.stop]
         return torch.from_numpy(columns).T
 
     def forward(self, rows: torch.Tensor) -> torch.Tensor:

@@ -1,0 +1,1 @@
+MATCH (a:SameasAudit {alignment: $alignment}) RETURN properties(a) AS audit

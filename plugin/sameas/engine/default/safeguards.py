@@ -1,0 +1,75 @@
+"""Limits on the scorer, for cases where its average over the benchmarks is not what users need."""
+
+from collections import defaultdict
+
+import numpy as np
+
+from sameas.engine.arrays import Bools, Floats
+from sameas.engine.default.features import Features
+from sameas.engine.default.namesakes import differ_in_a_word
+from sameas.engine.pairs import Pairs
+from sameas.engine.problem import Problem
+from sameas.engine.ranking import Scored
+from sameas.engine.rules import Rules
+from sameas.engine.spelling import bags
+
+FACTS = ("neighbour", "attribute")
+DOUBT = 0.5
+"""The confidence of a pair that is held back for review."""
+JOIN = 0.95
+TELLING = 0.5
+"""Facts tell pairs apart when links usually share this much."""
+RARE_VALUE, RARE_NEIGHBOUR = 0.4, 0.02
+"""With this much in common, a pair does not rest on its names alone."""
+SAME_SCRIPT = 0.9
+
+
+def join_odds(features: Features) -> Floats:
+    """The least log-odds of each pair. A name that is equal and unique counts, unless facts tell."""
+    chance = np.minimum(features.get("name.unique", 0), JOIN) * ~_facts_tell(features)
+    with np.errstate(divide="ignore"):
+        odds: Floats = np.log(chance / (1 - chance))
+    return odds
+
+
+def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features) -> Scored:
+    """The same pairs, with no more than `DOUBT` for those that look like two related things."""
+    pairs, probability = scored
+    known = defaultdict(lambda: np.zeros(len(pairs)), features)
+    doubted = (known["name.numbers_alone_min"] > 0) | (_facts_tell(features) & _unlike(known))
+    backed = known["attribute.shared_rare"] >= RARE_VALUE
+    if rules.one_graph:  # Here siblings share neighbours just as duplicates do.
+        doubted |= _distinct_in_one_graph(problem, pairs)
+    else:
+        backed |= known["neighbour.shared_rare"] >= RARE_NEIGHBOUR
+    other_name = (known["name.equal"] == 0) & (known["name.script"] >= SAME_SCRIPT)
+    unsure = (probability > DOUBT) & other_name & ~doubted & ~backed
+    doubted[unsure] = differ_in_a_word(problem, pairs[unsure])
+    return Scored(pairs, np.where(doubted, np.minimum(probability, DOUBT), probability))
+
+
+def _facts_tell(features: Features) -> Bools:
+    """Whether both ends have facts of a kind that partners usually share."""
+    tell: Bools = np.zeros(1, bool)
+    for kind in FACTS:
+        if (usual := features.get(f"{kind}.shared_usual")) is not None:
+            tell = tell | ((usual >= TELLING) & (features[f"{kind}.degree_min"] > 0))
+    return tell
+
+
+def _unlike(features: Features) -> Bools:
+    """Each has attributes and at least two facts, and no property or relation of the other's."""
+    facts = sum(np.expm1(features[f"{kind}.degree_min"]) for kind in FACTS)
+    common = sum(features[f"{kind}.{name}"] for kind in FACTS for name in ("shared", "profile"))
+    return (features["attribute.degree_min"] > 0) & (facts > 1.5) & (common < 1e-3)
+
+
+def _distinct_in_one_graph(problem: Problem, pairs: Pairs) -> Bools:
+    """An edge between them, or types with none in common."""
+    graph = problem.source
+    edges = Pairs.of(graph.triples[:, 0], graph.triples[:, 2], pairs.shape)
+    types = bags([item.types for item in graph.entities])
+    typed = np.diff(types.indptr) > 0
+    other_types = typed[pairs.rows] & typed[pairs.columns] & (pairs.sparse_dots(types, types) == 0)
+    distinct: Bools = pairs.within(edges | edges.transposed()) | other_types
+    return distinct

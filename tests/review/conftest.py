@@ -1,0 +1,52 @@
+import os
+import shutil
+import sys
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+from sameas.cli import main
+from tests.links.support import world
+from tests.review.support import QUIET_CHROMIUM
+
+__all__ = ["world"]
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    if not chromium:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("needs chromium on PATH")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_CHROMIUM)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def tab(browser):
+    """A browser tab that notes its requests, and fails the test on a script or policy error."""
+    tab, errors = browser.new_page(), []
+    tab.asked = []
+    tab.on("request", lambda request: tab.asked.append(request.url))
+    tab.on("pageerror", errors.append)
+    tab.on("console", lambda message: message.type == "error" and errors.append(message.text))
+    yield tab
+    tab.close()
+    assert errors == []
+
+
+@pytest.fixture
+def sameas(sameas_driver, monkeypatch, capsys, tmp_path):
+    """Run a command in a scratch folder, check its exit status, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["sameas", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        assert stop.value.code == status, err
+        return err if status else out
+
+    return run

@@ -1,0 +1,37 @@
+"""A stage that is quadratic in a hub or in namesakes shows in memory, which needs no clock."""
+
+import tracemalloc
+
+import pytest
+
+import sameas
+from benchmarks.speed.generated import generate, with_hub, with_namesakes
+from tests.scale.support import WORDS, unrelated_vectors
+
+SIZE = 2500
+
+
+def peak_and_scores(world):
+    tracemalloc.start()
+    try:
+        links = sameas.align_graphs(*world.graphs, encoder=unrelated_vectors).links
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    return peak, sameas.evaluate(links, world.gold, complete=True)
+
+
+@pytest.fixture(scope="module")
+def plain():
+    sameas.align_graphs(*generate(50, WORDS).graphs, encoder=unrelated_vectors)  # Imports it all.
+    world = generate(SIZE, WORDS)
+    return world, peak_and_scores(world)[0]
+
+
+@pytest.mark.parametrize(("twist", "count"), [(with_hub, 2200), (with_namesakes, 1500)])
+def test_a_hub_or_one_name_costs_little_and_keeps_links_right(plain, twist, count):
+    world, plain_peak = plain
+    peak, scores = peak_and_scores(twist(world, count))
+    assert peak < 1.5 * plain_peak
+    assert scores.precision > 0.98
+    assert scores.hits1 > 0.9
