@@ -5,6 +5,10 @@ from .engine.papers import BaseEmbeddings as BaseEmbeddings
 from .engine.papers import BaseScores as BaseScores
 from .estimation import estimate as estimate
 from .evaluation import evaluate as evaluate
+from .exchange import export_links as export_links
+from .exchange import read_links as read_links
+from .exchange import read_pairs as read_pairs
+from .exchange import write_links as write_links
 from .files import align_files as align_files
 from .graphs import define as define
 from .graphs import drop as drop
@@ -14,6 +18,11 @@ from .graphs import load as load
 from .graphs import query as query
 from .links import align as align
 from .links import rollback as rollback
+from .loaders import Graph as Graph
+from .loaders import ReadOptions as ReadOptions
+from .loaders import SameasError as SameasError
+from .loaders import Tensors as Tensors
+from .loaders import read_files as read_files
 from .results import Alignment as Alignment
 from .settings import Knowledge as Knowledge
 from .settings import Settings as Settings

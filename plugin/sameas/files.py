@@ -1,14 +1,15 @@
 """Aligning files, without a database."""
 
-from collections.abc import Iterable, Sequence
-from os import PathLike
+from collections.abc import Iterable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from sameas.results import Alignment
 from sameas.settings import Knowledge, Settings
-from sameas_loaders.readers import ReadOptions, read_files
+from sameas_loaders.readers import Files, ReadOptions, list_files, read_files
 
-Files = str | PathLike[str] | Sequence[str | PathLike[str]]
+if TYPE_CHECKING:
+    from sameas.engine.papers import Base
 
 
 def align_files(
@@ -18,17 +19,16 @@ def align_files(
     *,
     seeds: Iterable[tuple[str, str]] = (),
     options: tuple[ReadOptions, ReadOptions] = (ReadOptions(), ReadOptions()),
+    base: "Base | None" = None,
 ) -> Alignment:
-    """Each side is a file, a folder or several files. The same side twice finds its duplicates."""
-    sides = [_paths(source), _paths(target)]
-    same = options[0] == options[1] and len({frozenset(map(Path.resolve, s)) for s in sides}) == 1
-    left = read_files(sides[0], options[0])
-    right = left if same else read_files(sides[1], options[1])
+    """Each side is a file, a folder or several files. The same side twice finds its duplicates.
+
+    `base` is as for `align_graphs`.
+    """
+    sides = {frozenset(map(Path.resolve, list_files(side))) for side in (source, target)}
+    left = read_files(source, options[0])
+    right = left if len(sides) == 1 and options[0] == options[1] else read_files(target, options[1])
 
     from sameas.alignment import align_graphs  # After reading, so that a bad file fails quickly.
 
-    return align_graphs(left, right, settings, Knowledge(frozenset(seeds)))
-
-
-def _paths(files: Files) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | PathLike) else list(map(Path, files))
+    return align_graphs(left, right, settings, Knowledge(frozenset(seeds)), base=base)

@@ -3,14 +3,13 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neo4j import Driver
 
 from sameas_loaders.errors import SameasError
-from sameas_loaders.readers import ReadOptions, read_files
+from sameas_loaders.graph import Graph
+from sameas_loaders.readers import Files, ReadOptions, read_files
 from sameas_loaders.store import catalog, database, journal, read_graph
 from sameas_loaders.store.catalog import GraphInfo
 from sameas_loaders.store.defining import Defined, define_graph
@@ -18,8 +17,6 @@ from sameas_loaders.store.loading import Loaded, remove_graph, write_graph
 
 if TYPE_CHECKING:
     from sameas_loaders.tensors import Tensors
-
-AnyPath = str | PathLike[str]
 
 
 @dataclass(frozen=True)
@@ -39,18 +36,18 @@ class Table:
 
 def load(
     driver: Driver,
-    paths: AnyPath | Sequence[AnyPath],
+    contents: Files | Graph,
     graph: str,
-    options: ReadOptions | None = None,
+    options: ReadOptions = ReadOptions(),
     *,
     replace: bool = False,
 ) -> Loaded:
-    """Make `graph` equal to the files. Nodes that stay keep their links and decisions.
+    """Make `graph` equal to files, or to what `read_files` gave. Nodes that stay keep their links.
 
     Without `replace`, it refuses to remove most of the entities, as the wrong file would.
     """
-    paths = [paths] if isinstance(paths, str | PathLike) else paths
-    contents = read_files([Path(path) for path in paths], options or ReadOptions())
+    if not isinstance(contents, Graph):
+        contents = read_files(contents, options)
     return write_graph(driver, graph, contents, replace=replace)
 
 

@@ -3,6 +3,7 @@
 import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from os import PathLike
 from pathlib import Path
 
 from sameas_loaders.errors import SameasError
@@ -19,9 +20,10 @@ from sameas_loaders.readers.source import format_of
 from sameas_loaders.readers.statements import Statements, interpret
 from sameas_loaders.readers.tables import add_tables
 
-__all__ = ["ReadOptions", "read_files"]
+__all__ = ["Files", "ReadOptions", "list_files", "read_files"]
 
-
+Files = str | PathLike[str] | Sequence[str | PathLike[str]]
+"""A file, a folder of files, or several of either."""
 FORMATS = (*RDF_FORMATS, *TABLE_FORMATS)
 
 
@@ -38,12 +40,11 @@ def _collector_paused() -> Iterator[None]:
 
 
 @_collector_paused()
-def read_files(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> Graph:
+def read_files(paths: Files, options: ReadOptions = ReadOptions()) -> Graph:
     """Read files, or folders of files, that together hold one graph."""
-    files = list(dict.fromkeys(file for path in paths for file in _files(Path(path))))
     statements, draft = Statements(), Draft()
     grids: list[Grid] = []
-    for path in track(files, "Reading"):
+    for path in track(list_files(paths), "Reading"):
         if is_side(path):
             read_side(path, statements)
         elif format_of(path) in RDF_FORMATS:
@@ -54,6 +55,12 @@ def read_files(paths: Sequence[Path], options: ReadOptions = ReadOptions()) -> G
     interpret(statements, options, draft)
     add_tables(find_tables(grids), options, draft)
     return draft.graph()
+
+
+def list_files(paths: Files) -> list[Path]:
+    """The files that `read_files` would read, each once."""
+    paths = [paths] if isinstance(paths, str | PathLike) else paths
+    return list({file.resolve(): file for path in paths for file in _files(Path(path))}.values())
 
 
 def _files(path: Path) -> list[Path]:

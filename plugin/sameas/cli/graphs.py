@@ -24,9 +24,11 @@ def load(
     """Make a graph in Neo4j equal to some files."""
     from sameas import graphs
     from sameas.connection import connect
+    from sameas_loaders.readers import read_files
 
+    contents = read_files(paths, reading.options())  # A bad file should not wait for a server.
     with connect() as driver:
-        loaded = graphs.load(driver, paths, graph, reading.options(), replace=replace)
+        loaded = graphs.load(driver, contents, graph, replace=replace)
     typer.echo(
         f"{_size(graph, loaded.entities, loaded.triples)}\n"
         f"Entities: {loaded.entities_added:,} added, {loaded.entities_changed:,} changed, "
