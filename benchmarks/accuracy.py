@@ -1,11 +1,15 @@
 """The default method's accuracy: python -m benchmarks.accuracy DATA [--ablation]"""
 
 import random
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import typer
+from xxhash import xxh32_intdigest
 
 from benchmarks.datasets import FOLDERS, World, dataset, thinned
 from benchmarks.fit.folds import held_out
@@ -56,7 +60,8 @@ def cases(data: Path) -> Iterator[tuple[str, Case]]:
         for name in ("zh", "fr"):
             yield f"{name}, overlap {overlap}", partial(data, name, overlap)
     for name in ("persons", "restaurants"):
-        yield f"OAEI {name}", oaei(data, name)
+        yield f"OAEI {name}", oaei(data / "oaei2010" / name)
+        yield f"OAEI {name}, renumbered", renumbered(data / "oaei2010" / name)
     yield "OpenEA D-W, 20% seeds", openea(data)
 
 
@@ -65,13 +70,23 @@ def partial(data: Path, name: str, overlap: float) -> Case:
     return Case(whole.keeping(thinned(whole.gold, overlap, random.Random(0))), held_out(name))
 
 
-def oaei(data: Path, name: str) -> Case:
+def oaei(folder: Path) -> Case:
     """Gold pairs that name an entity which the files lack are left out."""
-    folder = data / "oaei2010" / name
     source, target = (read_files([folder / f"{side}.nt"]) for side in ("source", "target"))
     gold = read_pairs(folder / "gold.tsv")
     gold = [(s, t) for s, t in gold if s in source.positions and t in target.positions]
     return Case(World.with_partial_gold(source, target, gold), Scorer.shipped())
+
+
+def renumbered(folder: Path) -> Case:
+    """The numbers in the original IRIs give the answer away."""
+    numbered = re.compile(r"(oaie/\w+-[A-Za-z]+)\d+")
+    with TemporaryDirectory() as copy:
+        for file in folder.iterdir():
+            text = file.read_text(encoding="utf-8")
+            text = numbered.sub(lambda iri: f"{iri[1]}{xxh32_intdigest(iri[0].encode())}", text)
+            Path(copy, file.name).write_text(text, encoding="utf-8")
+        return oaei(Path(copy))
 
 
 def openea(data: Path) -> Case:
@@ -92,11 +107,13 @@ def main(data: Path, ablation: bool = False) -> None:
         columns = {
             "zh, Hits@1": (Case(dataset(data, "zh"), held_out("zh")), "hits1"),
             "zh at overlap 0.2, F1": (partial(data, "zh", 0.2), "f1"),
-            "OAEI persons, F1": (oaei(data, "persons"), "f1"),
+            "OAEI persons, F1": (oaei(data / "oaei2010" / "persons"), "f1"),
         }
         row("Without", *columns)
         for part, prefixes in PARTS.items():
             row(part, *(case.without(prefixes).figures()[of] for case, of in columns.values()))
+        with patch("sameas.engine.default.belief.held_back", lambda *given: given[2]):
+            row("Holding back", *(case.figures()[of] for case, of in columns.values()))
     else:
         row("Pair", *FIGURES)
         for name, case in cases(data):

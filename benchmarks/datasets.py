@@ -33,8 +33,12 @@ class World:
     seeds: frozenset[tuple[str, str]] = frozenset()
 
     @classmethod
-    def with_partial_gold(cls, source: Graph, target: Graph, gold: list[tuple[str, str]]) -> "World":
-        everyone = {(side, key) for side, graph in enumerate((source, target)) for key in graph.keys}
+    def with_partial_gold(
+        cls, source: Graph, target: Graph, gold: list[tuple[str, str]]
+    ) -> "World":
+        everyone = {
+            (side, key) for side, graph in enumerate((source, target)) for key in graph.keys
+        }
         known = {end for pair in gold for end in enumerate(pair)}
         return cls(source, target, gold, frozenset(everyone - known))
 
@@ -76,7 +80,7 @@ def dataset(data: Path, name: str, translated: bool = False) -> World:
 def thinned(
     pairs: list[tuple[str, str]], overlap: float, rng: random.Random, lean: float = 0.5
 ) -> set[Key]:
-    """Drop partners until `overlap` of each side has one. `lean` is the source's share of the rest."""
+    """Drop partners until `overlap` of each side has one. `lean` of the rest are sources."""
     keys: set[Key] = set()
     for pair in pairs:
         ends = list(enumerate(pair))

@@ -73,7 +73,9 @@ def _whole(raw: World, translated: World, rng: random.Random) -> Iterator[World]
     yield _seeded(_nameless(raw.keeping(thinned(raw.gold, 0.95, rng)), 1, rng), 0.2, rng)
 
 
-def _bent(whole: World, pairs: list[Pair], relatives: dict[Pair, Pair], rng: random.Random) -> World:
+def _bent(
+    whole: World, pairs: list[Pair], relatives: dict[Pair, Pair], rng: random.Random
+) -> World:
     """A sample, with some of the ways in which users' graphs differ from the benchmarks."""
     overlap = rng.choice(SMALL_OVERLAPS if len(pairs) < 12 else OVERLAPS)
     keys = thinned(pairs, overlap, rng, rng.choice([0.5, 0.5, 0.5, 0.1, 0.98]))
@@ -114,7 +116,7 @@ def _with_namesakes(
 
 
 def _literals(graph: Graph, whole: Graph) -> Graph:
-    """Edges that leave the sample become attributes, whose values are the names at their far end."""
+    """Edges that leave the sample become attributes, with the far end's name as the value."""
     inside = np.zeros(len(whole), bool)
     inside[[whole.positions[key] for key in graph.keys]] = True
     values = defaultdict(list)

@@ -94,7 +94,7 @@ class Trainer:
         )
 
     def fit(self, parts: list[Examples], rates: list[float]) -> float:
-        """One pass for each learning rate. Returns the last pass's mean log loss of a right pair."""
+        """One pass for each learning rate. Returns the last one's log loss for each right pair."""
         pairs, examples = _joined(parts)
         for rate in rates:
             self._optimiser.param_groups[0]["lr"] = rate

@@ -36,7 +36,9 @@ class Settings:
         if self.method not in METHODS:
             problems.append(unknown("method", self.method, METHODS))
         if not 0.6 <= self.precision < 1:
-            problems.append(f"The precision must be at least 0.6 and under 1, not {self.precision}.")
+            problems.append(
+                f"The precision must be at least 0.6 and under 1, not {self.precision}."
+            )
         if not self.model.strip():
             problems.append("The model must be a name or a folder, not empty.")
         if not 1 <= self.top_k <= 100:

@@ -15,20 +15,25 @@ from sameas.encoder import CachedEncoder
 from sameas.settings import DEFAULT_MODEL
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Graph
-from tests.engine.test_scenarios import CITIES, graph, linked, node, pairs, same
+from tests.engine.support import CITIES, graph, invented, linked, node, pairs, same
 
 
 def scrambled(original, rng):
     """The same graph under new keys and in a new order, and the way back to the old keys."""
     keys = {key: f"k{rng.getrandbits(40)}" for key in original.keys}
     entities = [item._replace(key=keys[item.key]) for item in original.entities]
-    edges = [(keys[original.keys[h]], original.relations[r], keys[original.keys[t]]) for h, r, t in original.triples]
+    edges = [
+        (keys[original.keys[h]], original.relations[r], keys[original.keys[t]])
+        for h, r, t in original.triples
+    ]
     shuffled = Graph.of(rng.sample(entities, len(entities)), rng.sample(edges, len(edges)))
     return shuffled, {new: old for old, new in keys.items()}
 
 
 def confidences(result):
-    return {(s, t): c for s, t, c in result.linked.select("source", "target", "confidence").iter_rows()}
+    return {
+        (s, t): c for s, t, c in result.linked.select("source", "target", "confidence").iter_rows()
+    }
 
 
 @settings(max_examples=15)
@@ -62,9 +67,10 @@ def test_names_that_spelling_settles_are_not_encoded():
         asked.extend(texts)
         return CachedEncoder(DEFAULT_MODEL)(texts)
 
-    result = align_graphs(graph("Germany", *CITIES), graph("德国", *CITIES), encoder=encoder)
+    easy = invented(300, seed=6)
+    result = align_graphs(graph("Germany", *easy), graph("德国", *easy), encoder=encoder)
     assert sorted(asked) == ["Germany", "德国"]
-    assert pairs(result.linked) == {("Germany", "德国")} | same(CITIES)
+    assert pairs(result.linked) == {("Germany", "德国")} | same(easy)
 
 
 @pytest.mark.parametrize("method", ["default", "seu"])
@@ -83,7 +89,9 @@ def test_only_the_focus_looks_for_partners():
 
 
 def test_an_identifier_decides_a_match_or_forbids_one():
-    source = graph(node("a", "The Trial", isbn="978-0-8052-0999-0"), node("b", "Poems", isbn="111"), "Emma")
+    source = graph(
+        node("a", "The Trial", isbn="978-0-8052-0999-0"), node("b", "Poems", isbn="111"), "Emma"
+    )
     target = graph(node("x", "Ballads", ean="9780805209990"), node("y", "Poems", ean="222"), "Emma")
     assert linked(source, target, identifiers=(("isbn", "ean"),)) == {("a", "x"), ("Emma", "Emma")}
 
@@ -96,12 +104,19 @@ def test_an_identifier_that_several_entities_share_decides_nothing():
 
 def test_listed_types_match_only_what_is_listed():
     source = graph(node("a", "Dune", kind="Novel"), node("b", "Alien", kind="Film"))
-    target = graph(node("x", "Dune", kind="Item"), node("y", "Dune", kind="Novel"), node("z", "Alien", kind="Film"))
+    target = graph(
+        node("x", "Dune", kind="Item"),
+        node("y", "Dune", kind="Novel"),
+        node("z", "Alien", kind="Film"),
+    )
     assert linked(source, target, match_types=(("Novel", "Item"),)) == {("a", "x"), ("b", "z")}
 
 
 def test_an_ignored_property_is_no_evidence():
-    source, target = (graph(node(a, "Ana Ruiz", row="7261"), node(b, "Ana Ruiz", row="5930")) for a, b in ("ab", "xy"))
+    source, target = (
+        graph(node(a, "Ana Ruiz", row="7261"), node(b, "Ana Ruiz", row="5930"))
+        for a, b in ("ab", "xy")
+    )
     assert linked(source, target) == {("a", "x"), ("b", "y")}
     assert linked(source, target, ignore=("row",)) == set()
 
@@ -134,4 +149,6 @@ def test_an_empty_graph_and_an_unknown_seed_get_a_message():
     with pytest.raises(SameasError, match="target graph is empty"):
         align_graphs(graph("Emma"), graph())
     with pytest.raises(SameasError, match="'Ema', which is not a key of the source"):
-        align_graphs(graph("Emma"), graph("Emma"), knowledge=Knowledge(frozenset({("Ema", "Emma")})))
+        align_graphs(
+            graph("Emma"), graph("Emma"), knowledge=Knowledge(frozenset({("Ema", "Emma")}))
+        )

@@ -6,40 +6,7 @@ import unicodedata
 import pytest
 
 import sameas
-from sameas_loaders.graph import Attribute, Graph, Name, Relation, entity
-
-CITIES = ["Lisbon", "Nairobi", "Osaka", "Quito", "Tallinn", "Winnipeg"]
-
-
-def graph(*nodes, edges=()):
-    """A node is a name, which is also its key, or the result of `node`."""
-    entities = [node(item, item) if isinstance(item, str) else item for item in nodes]
-    return Graph.of(entities, [(head, Relation(kind, kind), tail) for head, kind, tail in edges])
-
-
-def node(key, *names, kind=None, **attributes):
-    values = [Attribute(*item) for item in attributes.items()]
-    return entity(key, map(Name, names), [kind] if kind else [], values)
-
-
-def pairs(rows):
-    return set(rows.select("source", "target").iter_rows())
-
-
-def linked(source, target, **settings):
-    return pairs(sameas.align_graphs(source, target, sameas.Settings(**settings)).linked)
-
-
-def same(names):
-    return {(name, name) for name in names}
-
-
-def invented(count, seed):
-    rng, names = random.Random(seed), set()
-    while len(names) < count:
-        words = ("".join(rng.choice("bdfgklmnprstvz") + rng.choice("aeiou") for _ in range(3)) for _ in "ab")
-        names.add(" ".join(words).title())
-    return sorted(names)
+from tests.engine.support import CITIES, graph, invented, linked, node, pairs, same
 
 
 def test_entities_without_a_partner_stay_unlinked():
@@ -61,7 +28,9 @@ def test_few_against_many_gives_the_same_links_both_ways_round():
 
 def test_graphs_without_edges_or_names_match_by_attributes():
     people = [("1971-03-09", "555-0141"), ("1984-11-23", "555-0177"), ("1990-06-02", "555-0102")]
-    source = graph(*(node(f"s{i}", born=born, phone=phone) for i, (born, phone) in enumerate(people)))
+    source = graph(
+        *(node(f"s{i}", born=born, phone=phone) for i, (born, phone) in enumerate(people))
+    )
     target = graph(
         node("t0", naissance="9 mars 1971", tel="555 0141"),
         node("t1", naissance="23 novembre 1984", tel="555 0177"),
@@ -110,7 +79,11 @@ def test_unique_names_are_linked_although_their_edges_differ():
 @pytest.mark.parametrize("company", [[], CITIES, invented(200, seed=4)], ids=len)
 @pytest.mark.parametrize(
     ("left", "right"),
-    [("Pump XK-2203", "Pump XK-2205"), ("1998 Harbour Cup", "1999 Harbour Cup"), ("김민수", "김민서")],
+    [
+        ("Pump XK-2203", "Pump XK-2205"),
+        ("1998 Harbour Cup", "1999 Harbour Cup"),
+        ("김민수", "김민서"),
+    ],
 )
 def test_near_namesakes_are_not_linked(left, right, company):
     assert linked(graph(left, *company), graph(right, *company)) == same(company)
@@ -145,8 +118,12 @@ def test_namesakes_are_told_apart_by_their_employers():
 
 
 def test_namesakes_are_told_apart_by_an_attribute():
-    source = graph(node("a", "Ana Ruiz", employer="Norte Bank"), node("b", "Ana Ruiz", employer="Delta Foods"))
-    target = graph(node("y", "Ana Ruiz", firm="Norte Bank"), node("x", "Ana Ruiz", firm="Delta Foods"))
+    source = graph(
+        node("a", "Ana Ruiz", employer="Norte Bank"), node("b", "Ana Ruiz", employer="Delta Foods")
+    )
+    target = graph(
+        node("y", "Ana Ruiz", firm="Norte Bank"), node("x", "Ana Ruiz", firm="Delta Foods")
+    )
     assert linked(source, target) == {("a", "y"), ("b", "x")}
 
 
@@ -169,11 +146,15 @@ def test_a_city_is_not_a_band_by_its_facts():
     edges = [(city, "country", land) for city, land in cities.items()]
     shared = [*cities, *cities.values()]
     source = graph(
-        node("s", "Boston", population="675647"), "United States", *shared,
+        node("s", "Boston", population="675647"),
+        "United States",
+        *shared,
         edges=[*edges, ("s", "country", "United States")],
     )
     target = graph(
-        node("t", "Boston", genre="hard rock"), "Tom Scholz", *shared,
+        node("t", "Boston", genre="hard rock"),
+        "Tom Scholz",
+        *shared,
         edges=[*edges, ("t", "member", "Tom Scholz")],
     )
     assert linked(source, target) == same(shared)
@@ -208,7 +189,10 @@ def test_duplicates_within_one_graph():
 
 def test_a_graph_without_names_is_aligned_from_seeds():
     rng = random.Random(0)
-    edges = [(str(rng.randrange(200)), f"r{rng.randrange(5)}", str(rng.randrange(200))) for _ in range(900)]
+    edges = [
+        (str(rng.randrange(200)), f"r{rng.randrange(5)}", str(rng.randrange(200)))
+        for _ in range(900)
+    ]
     keys = [str(i) for i in range(200)]
     source, target = (graph(*map(node, keys), edges=rng.sample(edges, 800)) for _ in "st")
     knowledge = sameas.Knowledge(seeds=frozenset(same(keys[:30])))

@@ -94,7 +94,11 @@ def _identifier(graphs: tuple[Graph, Graph], properties: tuple[str, str]) -> tup
         if wanted not in known:
             raise SameasError(unknown("property", wanted, known))
         values += (
-            [code for name, value in item.attributes if name == wanted and (code := identifier(value))]
+            [
+                code
+                for name, value in item.attributes
+                if name == wanted and (code := identifier(value))
+            ]
             for item in graph.entities
         )
     both = bags(values)

@@ -9,7 +9,7 @@ MOMENTUM = 0.8
 
 
 def sinkhorn(pairs: Pairs, logits: Floats, rounds: int = 10) -> Floats:
-    """ERAlign's Eq. 3: exp(logits), divided by its row sums and then its column sums, repeatedly."""
+    """ERAlign's Eq. 3: exp(logits), divided in turn by its row sums and its column sums."""
     best = group_max(pairs.rows, logits, pairs.shape[0])[pairs.rows]
     mass = np.exp((logits - best).astype(np.float64))
     for _ in range(rounds):

@@ -61,7 +61,7 @@ class Attributes:
 
 
 def _facts(graph: Graph, numbers: dict[str, int]) -> tuple[Facts, list[str]]:
-    """A graph's attributes and its properties' names. `numbers` numbers the values of both graphs."""
+    """A graph's attributes and its properties' names. `numbers` holds both graphs' values."""
     by_property: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for owner, item in enumerate(graph.entities):
         for name, value in item.attributes:

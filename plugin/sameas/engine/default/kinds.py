@@ -24,7 +24,7 @@ class Kinds:
         )
 
     def restrain(self, pairs: Pairs, log_odds: Floats, links: Scored) -> Floats:
-        """Lower the odds of pairs whose types are neither alike nor seen together in other links."""
+        """Lower the odds of pairs whose types are neither alike nor together in other links."""
         left, right = self._types
         together = (left.T @ links.pairs.matrix(links.values) @ right).tocsr()
         linked = [

@@ -11,9 +11,12 @@ from sameas.engine.problem import Problem
 from sameas.engine.spelling import folded, romanised
 from sameas_loaders.graph import Entity
 
-TRANSLATION = 0.75
-"""Words whose vectors are this close say the same, as "Cup" and "Coupe" do."""
+TRANSLATION = 0.92
+"""Words whose vectors are this close say the same. Opposites such as north and south reach 0.9."""
 MAX_NAMES = 8
+MISTYPED_FROM = 6
+"""In a shorter word, one letter more makes another word."""
+_CONTRACTION = re.compile("[a-z][b-df-hj-np-tv-xz]+")
 _SYLLABLES = "\u3400-\u9fff\uac00-\ud7af"
 _WORD = re.compile(f"[{_SYLLABLES}]|[^{_SYLLABLES} ]+")
 
@@ -38,20 +41,34 @@ def _rests(left: Entity, right: Entity) -> tuple[str, str]:
     found = []
     names = ([_WORD.findall(folded(n.text)) for n in e.names[:MAX_NAMES]] for e in (left, right))
     for first, second in product(*names):
+        first, second = _joined(first, second), _joined(second, first)
         rests = _without(first, second), _without(second, first)
         if len(rests[0]) < len(first):
             found.append((" ".join(rests[0]), " ".join(rests[1])))
     return min(found, key=lambda rests: min(map(len, rests)), default=("", ""))
 
 
+def _joined(words: list[str], others: list[str]) -> list[str]:
+    """Two words become one where the other name writes them together."""
+    known, result = set(map(_plain, others)), words[:1]
+    for word in words[1:]:
+        result += [result.pop() + word if _plain(result[-1] + word) in known else word]
+    return result
+
+
 def _without(words: list[str], others: list[str]) -> list[str]:
-    """The words that are not among the others, nor short for one, nor one's long form."""
     known = list(map(_plain, others))
-    return [
-        word
-        for word, plain in zip(words, map(_plain, words), strict=True)
-        if not any(plain.startswith(other) or other.startswith(plain) for other in known)
-    ]
+    return [word for word in words if not any(_one_word(_plain(word), other) for other in known)]
+
+
+def _one_word(left: str, right: str) -> bool:
+    """Equal, cut short (Corp), without vowels (Ltd), or with a letter dropped (Muller, Mueller)."""
+    short, long = sorted((left, right), key=len)
+    if long.startswith(short):
+        return True
+    letters = iter(long)
+    contracted = _CONTRACTION.fullmatch(short) or len(long) - 1 == len(short) >= MISTYPED_FROM
+    return bool(contracted) and short[0] == long[0] and all(letter in letters for letter in short)
 
 
 def _plain(word: str) -> str:

@@ -25,7 +25,7 @@ SAME_SCRIPT = 0.9
 
 
 def join_odds(features: Features) -> Floats:
-    """The least log-odds of each pair. A name that is equal and unique counts, unless facts tell."""
+    """The least log-odds of each pair. An equal, unique name counts, unless facts tell."""
     chance = np.minimum(features.get("name.unique", 0), JOIN) * ~_facts_tell(features)
     with np.errstate(divide="ignore"):
         odds: Floats = np.log(chance / (1 - chance))

@@ -47,7 +47,7 @@ class Scorer:
         return log_odds
 
     def table(self, features: Features, rows: range) -> torch.Tensor:
-        """The features of these pairs. One that is absent is zero, and a single value is everyone's."""
+        """These pairs' features. An absent one is zero, and a single value is everyone's."""
         columns = np.zeros((len(self.features), len(rows)), np.float32)
         for column, name in zip(columns, self.features, strict=True):
             if (values := features.get(name)) is not None:
