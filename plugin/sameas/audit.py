@@ -3,20 +3,20 @@
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 from typing import Any
 
 import polars as pl
 from neo4j import Driver
 from scipy.stats import hypergeom
 
-from sameas.explanation import only_run
+from sameas.explanation import PAIR, only_run
 from sameas.links import RunRecord, stored_links
 from sameas_loaders.errors import SameasError
 from sameas_loaders.store import database
 
 SAMPLE, LARGEST_SAMPLE = 100, 10_000
 LEVEL = 0.95
-PAIR = ["source", "target"]
 
 
 @dataclass(frozen=True)
@@ -30,13 +30,28 @@ class Audit:
     sample: pl.DataFrame
     """In the order drawn: source, target, confidence, and `right`, which is null until answered."""
 
+    @cached_property
+    def reached(self) -> pl.DataFrame:
+        """The start of the sample in which answers outnumber gaps the most. Only it counts.
+
+        Any start is a random sample too. Stray answers further on are not: they may come from
+        someone who went through the weakest links.
+        """
+        steps = (1 if answer is not None else -1 for answer in self.sample["right"])
+        leads = list(accumulate(steps, initial=0))
+        return self.sample.head(max(range(len(leads)), key=lambda size: (leads[size], size)))
+
     @property
     def answered(self) -> int:
-        return self.sample["right"].count()
+        return self.reached["right"].count()
+
+    @property
+    def skipped(self) -> int:
+        return self.reached["right"].null_count()
 
     @property
     def right(self) -> int:
-        return int(self.sample["right"].sum())
+        return int(self.reached["right"].sum())
 
     @property
     def unanswered(self) -> list[tuple[str, str]]:
@@ -48,15 +63,21 @@ class Audit:
 
     @cached_property
     def interval(self) -> tuple[float, float]:
-        return precision_interval(self.right, self.answered, self.population)
+        """People skip the hard pairs, so it allows for all of those being wrong, or right."""
+        worst, best = (
+            precision_interval(right, len(self.reached), self.population)
+            for right in (self.right, self.right + self.skipped)
+        )
+        return worst[0], best[1]
 
     def __str__(self) -> str:
         if self.precision is None:
-            return f"None of the {len(self.sample):,} links in the sample has an answer yet."
+            return f"The first of the sample's {len(self.sample):,} links have no answer yet."
         low, high = self.interval
+        skipped = f" and {self.skipped:,} skipped" if self.skipped else ""
         return (
             f"Precision {self.precision:.1%} ({LEVEL:.0%} interval: {low:.1%} to {high:.1%}). "
-            f"Right: {self.right:,} of {self.answered:,} answers, "
+            f"Right: {self.right:,} of {self.answered:,} answers{skipped}, "
             f"in a sample of {len(self.sample):,} from {self.population:,} links."
         )
 

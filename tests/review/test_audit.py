@@ -1,10 +1,11 @@
 from math import comb
 
+import polars as pl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sameas.audit import draw_audit, precision_interval, read_audit
+from sameas.audit import Audit, draw_audit, precision_interval, read_audit
 from sameas_loaders.errors import SameasError
 from tests.links.support import twins
 
@@ -26,6 +27,18 @@ def test_the_interval_is_no_wider_than_it_must_be():
     # Among very many links it is Clopper and Pearson's.
     assert precision_interval(100, 100, 10**7) == pytest.approx((0.025**0.01, 1), abs=1e-4)
     assert precision_interval(95, 100, 10**7) == pytest.approx((0.8872, 0.9836), abs=1e-4)
+
+
+def test_skipped_pairs_widen_the_interval_and_stray_answers_do_not_count():
+    def audit(*answers):
+        sample = pl.DataFrame({"right": answers}, {"right": pl.Boolean})
+        return Audit("a", "b", "run", len(answers), sample)
+
+    skipping = audit(True, None, True, True)
+    assert (skipping.precision, skipping.interval) == (1, (0.75, 1))
+    assert "3 of 3 answers and 1 skipped" in str(skipping)
+    assert audit(True, True, None, None, None, False).precision == 1
+    assert audit(None, None, False, None).precision is None
 
 
 def test_decisions_on_the_sample_are_its_answers(world):

@@ -24,7 +24,9 @@ def test_it_gives_the_evidence_that_the_procedure_gives(world):
 
     assert (keys(pair), pair.status, pair.confidence) == ("a1 b1", row["status"], 0.8)
     assert list(pair.evidence) == [2.5, None, None]
-    assert row["evidence"] == dict(zip(["names", "neighbors", "attributes"], pair.evidence))
+    assert row["evidence"] == dict(
+        zip(["names", "neighbors", "attributes"], pair.evidence, strict=True)
+    )
     runners_up = [{"key": c.entity.key, "confidence": c.confidence} for c in pair.runners_up]
     assert runners_up == row["runnersUp"] == [{"key": "b2", "confidence": 0.1}]
     [(ours, theirs)] = pair.triples
@@ -34,7 +36,7 @@ def test_it_gives_the_evidence_that_the_procedure_gives(world):
 
 
 def test_it_says_why_not(world):
-    world.align("ab", BELIEFS)
+    world.align("ab", BELIEFS, Settings(precision=0.9))
     world.decide("accept", "a2 b3", by="curator")
     world.decide("reject", "a1 b1", by="curator")
     world.load("a", range(5), edges=[(0, 1)])
@@ -88,7 +90,7 @@ def test_the_command_on_a_users_own_nodes(world, sameas):
     )
     sameas("define", "films", "--label", "Film", "--key", "id")
     sameas("define", "kino", "--label", "Kino", "--key", "id")
-    world.align(["films", "kino"], {"p x": 0.7, "q y": 0.99, "p y": 0.05})
+    world.align(["films", "kino"], {"p x": 0.7, "q y": 0.99, "p y": 0.05}, Settings(precision=0.9))
     assert sameas("explain", "kai") == (
         "films: Quay\\x1b[2J (p)\n"
         "kino: Kai (x)\n"

@@ -26,7 +26,7 @@ def test_one_file_that_loads_nothing_and_shows_names_as_text(world, sameas, tab)
 def test_changes_and_calibration_by_audit_and_by_gold(world, tmp_path):
     path = tmp_path / "report.html"
     world.align("ab", twins([0, 1, 2]))
-    world.align("ba", twins([1, 2, 3]), Settings(precision=0.8))
+    world.align("ba", twins([1, 2, 3]), Settings(precision=0.95))
     draw_audit(world.driver)
     world.decide("accept", "a1 b1")
     world.decide("reject", "a2 b2")

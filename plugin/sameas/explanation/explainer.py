@@ -19,7 +19,7 @@ from sameas_loaders.graph import Entity
 from sameas_loaders.store import database
 from sameas_loaders.store.database import Tx
 
-ENDS = ("source", "target")
+PAIR = ["source", "target"]
 STATUSES = {SAME: "linked", MAYBE: "review", NOT_SAME: "rejected"}
 STANDING = ["linked", "review", "unlinked", "rejected"]
 
@@ -51,7 +51,7 @@ class Explainer:
         self.within_one_graph = run.source == run.target
         self.graphs = [GraphView(driver, name) for name in self.graph_names]
         entities = read_table(driver, run, "entities")
-        self.names = [entities.filter(side=end).select("key", "name") for end in ENDS]
+        self.names = [entities.filter(side=end).select("key", "name") for end in PAIR]
         self.candidates = read_table(driver, run, "candidates").drop_nulls("target")
         if self.within_one_graph:  # A pair then has no direction.
             turned = self.candidates.with_columns(source="target", target="source")
@@ -84,10 +84,10 @@ class Explainer:
         graph, across = self.graphs[side], self.graphs[1 - side]
         if not (id_ := graph.locator.locate(tx, [key]).get(key)):
             raise GoneError(f"The graph {graph.name!r} has no node with the key {key!r}.")
-        kept = self.candidates.filter(pl.col(ENDS[side]) == key).sort(-pl.col("confidence"), "rank")
+        kept = self.candidates.filter(pl.col(PAIR[side]) == key).sort(-pl.col("confidence"), "rank")
         standings = {
             other: ("unlinked", confidence)
-            for other, confidence in kept.select(ENDS[1 - side], "confidence")
+            for other, confidence in kept.select(PAIR[1 - side], "confidence")
             .head(2 * RUNNERS_UP)
             .rows()
         }
@@ -183,7 +183,7 @@ class Explainer:
 
     def _triples(self, tx: Tx, row: Record, forward: bool) -> list[tuple[Neighbour, Neighbour]]:
         """The procedure's triples, with all the edges to one pair of neighbours together."""
-        ends = ENDS if forward else ENDS[::-1]
+        ends = PAIR if forward else PAIR[::-1]
         edges = defaultdict[tuple[str, ...], list[set[Edge]]](lambda: [set(), set()])
         for triple in row["triples"]:
             ids = tuple(triple[f"{end}Neighbor"].element_id for end in ends)

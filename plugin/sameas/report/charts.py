@@ -21,9 +21,9 @@ def histogram(counts: list[int], precision: float) -> str:
     width = 1 / len(counts)
     middles = (np.arange(len(counts)) + 0.5) * width
     colours = np.select([middles >= precision, middles >= WORTH_A_LOOK], [GREEN, AMBER], PALE)
-    axes.bar(middles, counts, width * 0.88, color=list(colours), log=True)
+    axes.set(xlim=(0, 1), ylim=(0.7, max(10, 2 * max(counts))), yscale="log")
+    axes.bar(middles, counts, width * 0.88, color=list(colours))
     axes.axvline(precision, color=GREY, linestyle="--", linewidth=1)
-    top = max(10, 2 * max(counts))
     axes.annotate(
         "links →",
         (precision, 1),
@@ -32,7 +32,6 @@ def histogram(counts: list[int], precision: float) -> str:
         textcoords="offset points",
         color=GREY,
     )
-    axes.set(xlim=(0, 1), ylim=(0.7, top))
     axes.minorticks_off()
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     return _data_url(axes)

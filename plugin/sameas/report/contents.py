@@ -10,6 +10,7 @@ from scipy.stats import binomtest
 
 from sameas.audit import LEVEL, Audit, stored_sample
 from sameas.evaluation import Scores, evaluate, judged
+from sameas.explanation import PAIR
 from sameas.explanation.surroundings import GraphView
 from sameas.links import RunRecord, stored_links
 from sameas.links.pair import SAME, mapped
@@ -17,7 +18,6 @@ from sameas.links.runs import find_run, read_table
 from sameas.links.stored import entity_names
 from sameas_loaders.errors import SameasError
 
-PAIR = ["source", "target"]
 SAMPLED = 10
 GOLD_EDGES = [step / 10 for step in range(1, 10)]
 AUDIT_EDGES = [0.7, 0.8, 0.9, 0.95, 0.99]
@@ -68,7 +68,7 @@ def gather(
         scores = evaluate(links.filter(pl.col("status") != "rejected"), gold, complete)
         calibration = _gold_calibration(driver, run, gold, complete)
     elif audit:
-        calibration = _bins(audit.sample.drop_nulls("right"), AUDIT_EDGES)
+        calibration = _bins(audit.reached.drop_nulls("right"), AUDIT_EDGES)
     previous = find_run(driver, run.previous)
     now, before = (
         _proposed(driver, item, run).join(decided, on=PAIR, how="anti")

@@ -12,8 +12,8 @@ from pydantic import BaseModel, ValidationError
 from werkzeug import Response
 
 from sameas.audit import LARGEST_SAMPLE, SAMPLE
-from sameas.explanation import Explanation, label, percent
-from sameas.review_page.desk import PAIR, Decision, Desk, Keys, Selection, rotated
+from sameas.explanation import PAIR, Explanation, label, percent
+from sameas.review_page.desk import Decision, Desk, Keys, Selection, rotated
 from sameas.review_page.layout import attribute_rows, neighbour_rows
 from sameas_loaders.errors import SameasError
 from sameas_loaders.names import local_name

@@ -10,7 +10,7 @@ from neo4j import Driver
 from pydantic import BaseModel, Field
 
 from sameas.audit import Audit, draw_audit, stored_sample
-from sameas.explanation import Explainer, Explanation, GoneError, only_run
+from sameas.explanation import PAIR, Explainer, Explanation, GoneError, only_run
 from sameas.links import review, stored_links
 from sameas.links.runs import read_alignments
 from sameas.review_page.order import read_worth
@@ -18,7 +18,6 @@ from sameas_loaders.errors import SameasError
 from sameas_loaders.store import database
 from sameas_loaders.store.database import Tx
 
-PAIR = ["source", "target"]
 COLUMNS = [*PAIR, "status", "confidence", "decided_at"]
 UNDECIDED = pl.col("decided_at").is_null()
 ORDERS = {
