@@ -86,6 +86,8 @@ def align(
         identifiers=_sides(identifier),
         ignore=tuple(ignore or ()),
     )
+    if dry_run and files:
+        raise SameasError("--dry-run shows changes to Neo4j, so it does not go with --files.")
     _check_output(output, [source, target] if files else [], seeds)
     known = read_pairs(seeds) if seeds else []
     if ray is not None:
