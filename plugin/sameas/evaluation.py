@@ -104,6 +104,8 @@ def judged(links: pl.DataFrame, gold: Iterable[tuple[str, str]], complete: bool)
     tie = ["source", *measures, "alone"]
     rows = (
         links.filter(pl.col("target") != "")
+        .sort("rank")
+        .unique(["source", "target"], keep="first")
         .with_columns(alone=pl.when(ranked).then("rank"))
         .with_columns(first=pl.col("rank").min().over(tie), ties=pl.len().over(tie))
         .join(truth, on=["source", "target"], how="left")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from sameas.results import Alignment
 from sameas.settings import Knowledge, Settings
+from sameas_loaders.graph import Graph
 from sameas_loaders.readers import Files, ReadOptions, list_files, read_files
 
 if TYPE_CHECKING:
@@ -25,10 +26,18 @@ def align_files(
 
     `base` is as for `align_graphs`.
     """
-    sides = {frozenset(map(Path.resolve, list_files(side))) for side in (source, target)}
-    left = read_files(source, options[0])
-    right = left if len(sides) == 1 and options[0] == options[1] else read_files(target, options[1])
+    graphs = read_sides(source, target, options)
 
     from sameas.alignment import align_graphs  # After reading, so that a bad file fails quickly.
 
-    return align_graphs(left, right, settings, Knowledge(frozenset(seeds)), base=base)
+    return align_graphs(*graphs, settings, Knowledge(frozenset(seeds)), base=base)
+
+
+def read_sides(
+    source: Files, target: Files, options: tuple[ReadOptions, ReadOptions]
+) -> tuple[Graph, Graph]:
+    """Both graphs, which are one object where the same files are read in the same way."""
+    sides = {frozenset(map(Path.resolve, list_files(side))) for side in (source, target)}
+    left = read_files(source, options[0])
+    same = len(sides) == 1 and options[0] == options[1]
+    return left, left if same else read_files(target, options[1])

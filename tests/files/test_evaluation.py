@@ -38,6 +38,10 @@ def test_figures_that_can_be_checked_by_hand():
     assert scores.ece == pytest.approx((0.05 + 0.75 + 0.45) / 3)
 
 
+def test_a_repeated_row_counts_once():
+    assert evaluate(pl.concat([LINKS, LINKS]), GOLD) == evaluate(LINKS, GOLD)
+
+
 def test_complete_gold_judges_every_link():
     assert evaluate(LINKS, GOLD, complete=True).precision == 1 / 3
 

@@ -112,6 +112,8 @@ def test_a_refused_export_leaves_the_old_file(write, tmp_path):
         "Pairs,,Notes\nSource,Target,By\n007,1e3,me\nid1,id2,\n",
         "Seeds\r# curie_map:,\r\"#   x: '00'\",\rSubject ID,Object ID\rx:7,1e3\rid1,id2",
         "left_id,right_id,label\n007,1e3,1\nx,y,0\nid1,id2,1\n",
+        "source,target,label\n007,1e3,Match\nx,y,non-match\nu,v,\nid1,id2,yes\n",
+        "source,target,label\n007,1e3,Louvre\nid1,id2,\n",
         "subject_id\tpredicate_id\tobject_id\tpredicate_modifier\n007\towl:sameAs\t1e3\t\n"
         "a\tskos:broadMatch\tb\t\nc\towl:sameAs\td\tNot\nid1\tskos:exactMatch\tid2\t\n",
     ],
@@ -124,6 +126,7 @@ def test_seeds_as_people_write_them(write, text):
     ("reader", "name", "text", "message"),
     [
         (read_pairs, "a.tsv", "a\tb\nc\n", "line 2: expected a source key"),
+        (read_pairs, "a.csv", "source,target,same\na,b,nein\n", "line 2: cannot tell .* 'nein'"),
         (read_pairs, "a.nt", '<urn:a> <urn:b> "c" .', "no owl:sameAs"),
         (read_pairs, "a.tsv", "predicate_id\tobject_id\nowl:sameAs\ta\n", "SSSOM needs"),
         (read_links, "a.csv", ",".join(COLUMNS) + "\na,b,1,NaN,linked", "'NaN' is no confidence"),

@@ -38,7 +38,11 @@ def test_statements_become_names_types_attributes_and_edges(read):
             X + "q1",
             (Name("Köln", "de"), Name("Cologne", "en-gb"), Name("Kölle", "de", alias=True)),
             ("City",),
-            (Attribute("area", "405.02"), Attribute("title", "Stadt")),
+            (
+                Attribute("area", "405.02"),
+                Attribute("sameAs", "http://y.org/Cologne"),
+                Attribute("title", "Stadt"),
+            ),
         ),
     ]
     assert edges(graph) == {(X + "q1", "country", X + "Federal_Republic")}
@@ -76,6 +80,14 @@ def test_a_language_that_the_file_lacks_is_refused(read):
 def test_a_mailbox_is_a_value(read):
     [ana] = read({"a.ttl": PREFIXES + ":p1 :mbox <mailto:ana@example.org> ."}).entities
     assert ana.attributes == (Attribute("mbox", "ana@example.org"),)
+
+
+def test_an_identifier_that_is_an_iri_is_a_value(read):
+    text = ":p1 :wikidata <urn:Q42> ; owl:sameAs :p2 ; :website :w1 . :p2 a :A . :w1 a :Site ."
+    graph = read({"a.ttl": PREFIXES + text})
+    assert graph.keys == [X + "p1", X + "p2", X + "w1"]
+    assert graph.entities[0].attributes == (Attribute("wikidata", "urn:Q42"),)
+    assert edges(graph) == {(X + "p1", "website", X + "w1")}
 
 
 def test_a_name_property_can_be_stated(read):
@@ -194,9 +206,10 @@ def test_the_dbp15k_layout(read, write, tmp_path):
         read({"triples_1": "0\t0\t1\n0\t0\t9\n"})
 
 
-def test_the_openea_layout(read, write):
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "  \n"])
+def test_the_openea_layout(read, write, end):
     write("attr_triples_2", f'{X}Q1\t{X}P571\t"1854-01-31T00:00:00Z"^^<{X}dateTime>\n')
-    graph = read({"rel_triples_2": f"{X}Q1\t{X}P17\t{X}Q2\n"})
+    graph = read({"rel_triples_2": f"{X}Q1\t{X}P17\t{X}Q2{end}" * 2})
     assert graph.entities[0] == Entity(X + "Q1", attributes=(Attribute("P571", "1854-01-31"),))
     assert edges(graph) == {(X + "Q1", "", X + "Q2")}
 

@@ -211,6 +211,11 @@ def test_tables_of_a_relational_database(read, caplog):
     assert "line 4: left out the edge to the unknown node 'companies:9'" in caplog.text
 
 
+def test_keys_that_pandas_made_floats_of_are_found(read):
+    graph = read({"staff.csv": "id,name,manager_id\n1,Ana,\n2,Bo,1.0\n"})
+    assert edges(graph) == {("2", "manager id", "1")}
+
+
 def test_numbers_that_refer_to_no_table_stay_values(read):
     graph = read({"a.csv": "id,name,shop_id\n1,Ana,2\n2,Bo,1\n"})
     assert not edges(graph)
@@ -230,9 +235,10 @@ def test_a_column_of_keys_is_a_relation(read):
     assert edges(graph) == {("p1", "employer id", "c1")}
 
 
-@pytest.mark.parametrize("header", ["", "head\trelation\ttail\n"])
-def test_edges_alone_make_their_nodes(read, header):
-    graph = read({"a.tsv": header + "Ana Ruiz\tknows\tBo_Li\nBo_Li\tknows\tQ42\n"})
+@pytest.mark.parametrize("header", ["", "head\trelation\ttail\n", "Friends\nExported:\ttoday\n"])
+@pytest.mark.parametrize("end", ["\n", "\t\n"])
+def test_edges_alone_make_their_nodes(read, header, end):
+    graph = read({"a.tsv": f"{header}Ana Ruiz\tknows\tBo_Li{end}Bo_Li\tknows\tQ42{end}"})
     assert names(graph) == {"Ana Ruiz": "Ana Ruiz", "Bo_Li": "Bo Li", "Q42": ""}
     assert len(graph.triples) == 2
 
@@ -282,6 +288,7 @@ def test_an_ambiguous_date_is_settled_by_the_table_or_by_the_user(read):
         ({"a.csv": "id;name;size\n1;Ana;1.234\n"}, "line 2: '1.234'.*--decimal"),
         ({"a.csv": "id,name\n1,Müller\n".encode("cp1252")}, "line 2: this is not UTF-8"),
         ({"a.csv": "1,Ana\n2,Bo\n"}, "line 1: this row holds values"),
+        ({"a.csv": "Ana,Ulm\nBo,Ulm\n"}, "line 1: this row holds values"),
         ({"a.csv": "id,name,name\n1,Ana,Bo\n"}, "two columns called 'name'"),
         ({"a.csv": "id,name\n"}, "no rows"),
         ({"a.csv": "id:ID,name\n"}, "no rows"),

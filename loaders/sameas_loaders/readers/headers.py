@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import dropwhile
 from statistics import median_high
 
 from sameas_loaders.errors import SameasError
@@ -58,8 +59,8 @@ def find_tables(grids: list[Grid]) -> list[Table]:
                 continue
         if shared:
             tables.append(_table(grid, shared, grid.rows))
-        elif _is_bare_triples(grid.rows):
-            tables.append(_table(grid, [":START_ID", ":TYPE", ":END_ID"], grid.rows))
+        elif triples := _bare_triples(grid.rows):
+            tables.append(_table(grid, [":START_ID", ":TYPE", ":END_ID"], triples))
         else:
             exact = format_of(grid.path) == "parquet" or _is_admin(first)
             start = 0 if exact else _header_row(grid)
@@ -71,14 +72,16 @@ def _is_admin(cells: list[str]) -> bool:
     return any((typed := TYPED.fullmatch(cell)) and "ID" in typed[2].upper() for cell in cells)
 
 
-def _is_bare_triples(rows: list[Row]) -> bool:
+def _bare_triples(rows: list[Row]) -> list[Row]:
     """Three columns without a header: the first row's relation or ends come back further down."""
-    if any(len(row.cells) != 3 for row in rows) or any(map(is_heading, rows[0].cells)):
-        return False
-    heads, relations, tails = zip(*(row.cells for row in rows), strict=True)
-    ends = {*heads[1:], *tails[1:]} - {""}
-    recurs = relations[0] in relations[1:] or not ends.isdisjoint((heads[0], tails[0]))
-    return recurs and all(rows[0].cells) and not set(heads).isdisjoint(tails)
+    rows = list(dropwhile(lambda row: not any(row.cells[2:]), rows))  # A title.
+    if not rows or any(len(cells) < 3 or any(cells[3:]) for _, cells in rows):
+        return []
+    first = rows[0].cells[:3]
+    heads, relations, tails = zip(*(row.cells[:3] for row in rows), strict=True)
+    recurs = first[1] in relations[1:] or not {*heads[1:], *tails[1:]}.isdisjoint(first[::2])
+    values = all(first) and not any(map(is_heading, first))
+    return rows if recurs and values and not set(heads).isdisjoint(tails) else []
 
 
 def _header_row(grid: Grid) -> int:
@@ -97,7 +100,9 @@ def _header_row(grid: Grid) -> int:
             return i
     cells = top[wide].cells
     values = readings(cells)
-    if cells[0] in values or any(ISO_DATE.match(min(ways)) for ways in values.values()):
+    below = [row.cells for row in top[wide + 1 :] if row.cells != cells]
+    recurs = any(a and a == b for row in below for a, b in zip(cells, row, strict=False))
+    if recurs or cells[0] in values or any(ISO_DATE.match(min(ways)) for ways in values.values()):
         raise SameasError(
             f"{grid.place(top[wide].line)}: this row holds values. "
             "Add a header that names the columns."

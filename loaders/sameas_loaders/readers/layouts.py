@@ -1,5 +1,6 @@
 """The folder layouts of the DBP15K and OpenEA benchmarks. Each folder holds two graphs."""
 
+import io
 import re
 from pathlib import Path
 
@@ -86,9 +87,9 @@ def _key(number: str, text: str) -> str:
 def _rows(path: Path, width: int) -> list[tuple[str, list[str]]]:
     """The fields of each line, with its place for messages."""
     rows = []
-    for number, line in enumerate(read_text(path).split("\n"), 1):
+    for number, line in enumerate(io.StringIO(read_text(path), newline=None), 1):
         if line.strip():
-            fields = line.rstrip("\r").split("\t", width - 1)
+            fields = [field.strip() for field in line.split("\t", width - 1)]
             if len(fields) < width or not all(fields[:-1]):
                 raise SameasError(f"{path}, line {number}: expected {width} tab-separated fields.")
             rows.append((f"{path}, line {number}", fields))

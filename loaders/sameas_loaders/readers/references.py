@@ -1,5 +1,7 @@
 """Tables that refer to each other by id, as a relational database's do."""
 
+import re
+
 from sameas_loaders.names import key_rank, words_of
 from sameas_loaders.readers.cells import items
 from sameas_loaders.readers.columns import edge_columns, has_names, key_column, type_column
@@ -17,6 +19,9 @@ def find_references(tables: list[Table], options: ReadOptions) -> None:
         for column, cells in table.columns.items():
             if key_rank(column) != 2 or column == keys.get(table):
                 continue
+            # pandas turns whole numbers into floats when some are missing.
+            if all(re.fullmatch(r"(?:\d+\.0)?", cell) for cell in cells):
+                cells[:] = [cell.removesuffix(".0") for cell in cells]
             for target, key in keys.items():
                 if _points_to(column, table, target, key) and _mostly(cells, target.columns[key]):
                     table.spaces[column] = target.name

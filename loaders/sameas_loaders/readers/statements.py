@@ -10,6 +10,7 @@ import polars as pl
 from sameas_loaders.errors import SameasError, unknown
 from sameas_loaders.graph import Attribute, Name
 from sameas_loaders.names import (
+    PUBLIC_IDENTIFIERS,
     Role,
     local_name,
     name_properties,
@@ -29,14 +30,9 @@ LITERAL_FORM = "http://www.w3.org/2008/05/skos-xl#literalForm"
 EQUIVALENCES = frozenset(
     [OWL + "sameAs", OWL + "equivalentClass", OWL + "equivalentProperty", SKOS + "exactMatch"]
 )
-# Someone's answer to the question that sameas is asked, so neither an edge nor evidence.
-MAPPINGS = EQUIVALENCES | {
-    OWL + "differentFrom",
-    SKOS + "closeMatch",
-    "http://schema.org/sameAs",
-    "https://schema.org/sameAs",
-}
-
+SAME = EQUIVALENCES | {"http://schema.org/sameAs", "https://schema.org/sameAs"}
+# Someone's answer to the question that sameas is asked, so never an edge.
+MAPPINGS = SAME | {OWL + "differentFrom", SKOS + "closeMatch"}
 ADDRESSES = ("mbox", "email", "phone", "homepage", "website", "url", "image", "depiction", "logo")
 
 
@@ -77,7 +73,7 @@ def interpret(statements: Statements, options: ReadOptions, draft: Draft) -> Non
     literals = {
         predicate: [row for row in rows if row[1].strip() and options.keeps(row[2])]
         for predicate, rows in sorted(statements.literals.items())
-        if predicate not in MAPPINGS
+        if predicate not in MAPPINGS - SAME
     }
     named = _name_statements(literals, options)
     names = {key: names_from(values) for key, values in named.items()}
@@ -150,11 +146,19 @@ def _check_language(statements: Statements, options: ReadOptions) -> None:
         raise SameasError(unknown("text in the language", str(options.language), languages))
 
 
+def _is_address(predicate: str) -> bool:
+    local = local_name(predicate)
+    return predicate in SAME or local in ADDRESSES or bool(PUBLIC_IDENTIFIERS.search(local))
+
+
 def _inline_addresses(statements: Statements) -> None:
-    """A home page or a mailbox is written as an IRI, but it is a value and no entity."""
-    found = statements.take(p for p in statements.predicates() if local_name(p) in ADDRESSES)
-    # A blank node stands for a description of the thing, and not for its address.
-    described = pl.col("tail").str.starts_with("_:").any().over("relation")
+    """A mailbox or a Wikidata id is written as an IRI, but it is a value unless it is described."""
+    found = statements.take(filter(_is_address, statements.predicates()))
+    if found.is_empty():
+        return
+    subjects = {row[0] for rows in statements.literals.values() for row in rows}
+    subjects.update(statements.links["head"].unique())
+    described = pl.col("tail").is_in(list(subjects)) | pl.col("tail").str.starts_with("_:")
     statements.add_links(found.filter(described))
     for key, predicate, iri in found.filter(~described).iter_rows():
         address = iri.removeprefix("mailto:").removeprefix("tel:")

@@ -166,6 +166,10 @@ def evaluate(
             f"is no source in the links, such as {absent[0]!r}.",
             err=True,
         )
+    if (depth := max(ranked["rank"], default=0)) < max(scores.hits):
+        typer.echo(
+            f"The ranks stop at {depth}, so MRR and Hits@k past that are lower bounds.", err=True
+        )
     figures = scores.figures().items()
     print_table(["measure", "value"], [(name, round(value, 4)) for name, value in figures])
 
@@ -174,7 +178,10 @@ def _links(place: list[str], relations: bool = False) -> "pl.DataFrame":
     if len(place) == 1:
         from sameas.exchange import read_links
 
-        return read_links(Path(place[0]))
+        links = read_links(Path(place[0]))
+        if relations and "status" in links.columns:
+            raise SameasError(f"{place[0]} holds entities. For --relations, name two graphs.")
+        return links
     if len(place) > 2:
         raise SameasError("Name two graphs, or one links file.")
     from sameas.connection import connect

@@ -25,8 +25,9 @@ Pair = tuple[str, str]
 END_COLUMNS = (("source", "target"), ("subject_id", "object_id"), ("left", "right"))
 STATUSES = ["linked", "review", "unlinked", "rejected"]
 RANGES = {"rank": (1, 2**31 - 1), "confidence": (0, 1)}
-VERDICT_COLUMNS = ("label", "match", "is_match", "same")
-NO = ("0", "0.0", "false", "no")
+VERDICT_COLUMNS = ("status", "label", "match", "is_match", "same", "decision", "verdict")
+YES = ("linked", "accepted", "match", "same", "yes", "y", "true", "1", "1.0")
+NO = (*STATUSES[1:], "non-match", "no match", "different", "no", "n", "false", "0", "0.0")
 HEADING = re.compile(
     r"(?i)(?:.*[_ ])?(?:source|target|left|right|from|to|id|key|uri|iri|entity)"
     r"[12]?(?:[_ ](?:\D*|[12]))?"
@@ -114,9 +115,8 @@ def _table_pairs(path: Path) -> Iterator[Pair]:
     if ("subject_id" in header) != ("object_id" in header) and "predicate_id" in header:
         raise SameasError(f"{path}: SSSOM needs the columns subject_id and object_id.")
     ends = [header.index(end) for end in next(named, ())] or [0, 1]
-    for line, cells in rows:
-        record = dict(zip(header, cells, strict=False))
-        if not _affirms(record, prefixes):
+    for line, cells in _affirmed(grid, header, rows):
+        if not _is_equivalence(dict(zip(header, cells, strict=False)), prefixes):
             continue
         pair = [cells[end] for end in ends if end < len(cells) and cells[end]]
         if len(pair) < 2:
@@ -130,14 +130,28 @@ def _table_pairs(path: Path) -> Iterator[Pair]:
         yield source, target
 
 
-def _affirms(record: dict[str, str], prefixes: dict[str, str]) -> bool:
-    """Whether a row says "the same", as a doubtful, broader or negated one does not."""
-    return (
-        record.get("status", "linked").lower() == "linked"
-        and expand(record.get("predicate_id", OWL + "sameAs"), prefixes) in EQUIVALENCES
-        and not record.get("predicate_modifier")
-        and not any(record.get(column, "").lower() in NO for column in VERDICT_COLUMNS)
-    )
+def _affirmed(grid: Grid, header: list[str], rows: list[Row]) -> list[Row]:
+    """The rows that say yes, where a column gives a verdict. One left empty says nothing."""
+    for i, column in enumerate(header):
+        if column not in VERDICT_COLUMNS:
+            continue
+        unclear = [row for row in rows if row.cells[i].lower() not in ("", *YES, *NO)]
+        if column == "label" and len(unclear) == sum(bool(row.cells[i]) for row in rows):
+            continue  # These labels are names.
+        if unclear:
+            line, cells = unclear[0]
+            raise SameasError(
+                f"{grid.place(line)}: cannot tell whether the {column} {cells[i]!r} means that the "
+                "two are the same. Write yes or no, or rename the column."
+            )
+        rows = [row for row in rows if row.cells[i].lower() in YES]
+    return rows
+
+
+def _is_equivalence(record: dict[str, str], prefixes: dict[str, str]) -> bool:
+    """Whether a row of SSSOM says "the same", as a broader or negated one does not."""
+    predicate = expand(record.get("predicate_id", OWL + "sameAs"), prefixes)
+    return predicate in EQUIVALENCES and not record.get("predicate_modifier")
 
 
 def _grid(path: Path) -> tuple[Grid, dict[str, str]]:
