@@ -19,16 +19,25 @@ def sparse(rows: Ints, columns: Ints, values: Floats | float, shape: tuple[int, 
 
 
 def with_values(matrix: Sparse, values: Floats | Bools) -> Sparse:
-    """The same cells with other values, less those that are zero."""
+    """The same cells with other values, less those that are zero, in order within each row."""
     cells = (values.astype(np.float32), matrix.indices.copy(), matrix.indptr.copy())
     result: Sparse = csr_array(cells, shape=matrix.shape)
     result.eliminate_zeros()
+    result.sort_indices()
     return result
 
 
 def rows_of(matrix: Sparse) -> Ints:
     """The row of each stored value."""
     return np.repeat(np.arange(matrix.shape[0]), np.diff(matrix.indptr))
+
+
+def row_sums(matrix: Sparse) -> Floats:
+    """Unlike SciPy's `sum`, it never sorts the matrix."""
+    sums = np.zeros(matrix.shape[0], matrix.dtype)
+    filled = np.flatnonzero(np.diff(matrix.indptr))
+    sums[filled] = np.add.reduceat(matrix.data, matrix.indptr[filled])
+    return sums
 
 
 def column_counts(matrix: Sparse) -> Ints:
@@ -44,9 +53,9 @@ def unit_rows(vectors: Floats) -> Floats:
 
 
 def unit_sparse_rows(matrix: Sparse) -> Sparse:
-    rows = rows_of(matrix)
-    lengths = np.sqrt(group_sum(rows, matrix.data**2, matrix.shape[0]))
-    return with_values(matrix, matrix.data / np.maximum(lengths, 1e-9)[rows])
+    squares = csr_array((matrix.data**2, matrix.indices, matrix.indptr), shape=matrix.shape)
+    lengths = np.maximum(np.sqrt(row_sums(squares)), 1e-9)
+    return with_values(matrix, matrix.data / np.repeat(lengths, np.diff(matrix.indptr)))
 
 
 def group_sum(groups: Ints, values: Floats | Bools, size: int) -> Floats:
@@ -86,6 +95,14 @@ def distinct(values: Ints) -> Ints:
     """Sorted, without repeats."""
     values = np.sort(values)
     return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+
+
+def find(ordered: Ints, wanted: Ints) -> Ints:
+    """The first place of each wanted value in a sorted array, or -1."""
+    if not len(ordered):
+        return np.full(len(wanted), -1)
+    places = np.searchsorted(ordered, wanted)
+    return np.where(ordered.take(places, mode="clip") == wanted, places, -1)
 
 
 def spans(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -93,7 +93,11 @@ def _look_up_piece(holders: "csr_matrix[Any]", k: int, queries: Sparse) -> Spars
     affordable = with_values(queries, queries.data * ((costs > 0) & (spent <= LOOKUP_BUDGET)))
     if not affordable.nnz:
         return csr_array((queries.shape[0], holders.shape[1]), dtype=np.float32)
-    return csr_array(sp_matmul_topn(csr_matrix(affordable), holders, top_n=k, threshold=0.0))
+    return csr_array(
+        sp_matmul_topn(
+            csr_matrix(affordable), holders, k, threshold=0.0, n_threads=torch.get_num_threads()
+        )
+    )
 
 
 def _pieces(queries: Rows) -> list[Rows]:

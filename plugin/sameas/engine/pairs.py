@@ -7,7 +7,17 @@ import numpy as np
 import torch
 from scipy.sparse import csr_array
 
-from sameas.engine.arrays import Bools, Floats, Ints, Sparse, distinct, group_ranks, rows_of
+from sameas.engine.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    Sparse,
+    distinct,
+    find,
+    group_ranks,
+    row_sums,
+    rows_of,
+)
 
 # Pairs handled at once. Their vectors should fit the processor's cache.
 DENSE_CHUNK, SPARSE_CHUNK = 512, 50_000
@@ -58,8 +68,7 @@ class Pairs:
 
     def find(self, other: "Pairs") -> Ints:
         """Where each of `other` is in this list, or -1."""
-        places = np.searchsorted(self.codes, other.codes)
-        return np.where(np.append(self.codes, -1)[places] == other.codes, places, -1)
+        return find(self.codes, other.codes)
 
     def within(self, other: "Pairs") -> Bools:
         return other.find(self) >= 0
@@ -87,12 +96,14 @@ class Pairs:
         return torch.cat(parts).numpy()
 
     def sparse_dots(self, left: Sparse, right: Sparse) -> Floats:
-        """The same for sparse rows. The cost is their length, so callers cap it."""
-        left.sort_indices()
-        right.sort_indices()
-        result, ones = np.zeros(len(self), np.float32), np.ones(left.shape[1], np.float32)
-        useful = (np.diff(left.indptr) > 0)[self.rows] & (np.diff(right.indptr) > 0)[self.columns]
-        places = np.flatnonzero(useful)
-        for chunk in np.split(places, range(SPARSE_CHUNK, len(places), SPARSE_CHUNK)):
-            result[chunk] = left[self.rows[chunk]].multiply(right[self.columns[chunk]]) @ ones
+        """The same for sparse rows, quickest if they are sorted. The cost is their length."""
+        result, (rows, columns) = np.zeros(len(self), np.float32), self.ends
+        places = np.flatnonzero(_filled(left, rows) & _filled(right, columns))
+        for start in range(0, len(places), SPARSE_CHUNK):
+            chunk = places[start : start + SPARSE_CHUNK]
+            result[chunk] = row_sums(left[rows[chunk]].multiply(right[columns[chunk]]))
         return result
+
+
+def _filled(matrix: Sparse, rows: Ints) -> Bools:
+    return matrix.indptr[1:][rows] > matrix.indptr[rows]

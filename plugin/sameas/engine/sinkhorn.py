@@ -1,6 +1,7 @@
 """Sinkhorn's scaling on the candidate list: scores in, shares of a one-to-one matching out."""
 
 import numpy as np
+import torch
 
 from sameas.engine.arrays import Floats, group_max, group_sum
 from sameas.engine.pairs import Pairs
@@ -39,15 +40,16 @@ def partial_sinkhorn(
     for _ in range(rounds):
         # Half steps on both sides at once, with momentum, converge in tens of rounds where
         # Sinkhorn's own take thousands. `free` holds the logarithms of u and v.
-        u, v = np.split(np.exp(free), sizes[:1])
-        aim = -np.log1p(np.concatenate([weights @ v, transposed @ u]))
+        u, v = np.split(torch.from_numpy(free).exp().numpy(), sizes[:1])
+        totals = torch.from_numpy(np.concatenate([weights @ v, transposed @ u]))
+        aim = -totals.add_(1).log_().numpy()  # Several times faster than NumPy's.
         step = (aim - free) / 2 + MOMENTUM * step
         free += step
     u, v = np.split(np.exp(free), sizes[:1])
     mass = values * u[ends[0]] * v[ends[1]]
-    totals = [
+    sums = [
         (group_sum(end, mass, len(alone)) + alone)[end]
         for end, alone in zip(ends, (u, v), strict=True)
     ]
-    probability: Floats = mass / np.maximum(*totals)
+    probability: Floats = mass / np.maximum(*sums)
     return probability

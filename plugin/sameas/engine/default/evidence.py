@@ -1,5 +1,7 @@
 """All the evidence about two graphs, as candidates and features for one round."""
 
+from functools import partial
+
 import numpy as np
 
 from sameas.engine.arrays import Floats
@@ -50,14 +52,16 @@ class Evidence:
         self._named = all(any(item.names for item in graph.entities) for graph in graphs)
         self._spelling, self._lexicon = Spelling(self._names), Lexicon(self._names)
         self._lessons = 0
-        self._fixed = {"spelling": ("name", Remembered(self._spelling.features))}
+        self._fixed = {
+            "spelling": ("name", Remembered(partial(in_chunks, self._spelling.features)))
+        }
         self._neighbours = (
             Neighbours(problem) if all(len(graph.triples) for graph in graphs) else None
         )
         self._attributes = self._kinds = None
         if any(item.attributes for graph in graphs for item in graph.entities):
             self._attributes = Attributes(problem, self._names)
-            self._fixed["text"] = "attribute", Remembered(self._attributes.text)
+            self._fixed["text"] = "attribute", Remembered(partial(in_chunks, self._attributes.text))
         if all(any(item.types for item in graph.entities) for graph in graphs):
             self._kinds = Kinds(problem, rules.types)
         self._comparisons: dict[str, Comparison] = {}
@@ -86,7 +90,8 @@ class Evidence:
         if self._named and len(lessons) > RELEARN_AFTER * self._lessons:
             self._lessons = len(lessons)
             self._lexicon.learn(lessons)
-            self._fixed["lexicon"] = "name", Remembered(self._lexicon.features)
+            self._fixed["lexicon"] = "name", Remembered(partial(in_chunks, self._lexicon.features))
+        self._comparisons.clear()  # To make room for the next ones.
         if self._neighbours:
             self._comparisons["neighbour"] = self._neighbours.compare(self._anchors, links)
         if self._attributes:
@@ -99,7 +104,8 @@ class Evidence:
     def features(self, pairs: Pairs) -> Features:
         groups = [(group, compute(pairs)) for group, compute in self._fixed.values()]
         groups += [
-            (group, in_chunks(comparison.features, pairs)) for group, comparison in self._comparisons.items()
+            (group, in_chunks(comparison.features, pairs))
+            for group, comparison in self._comparisons.items()
         ]
         if self._neighbours:
             groups.append(("neighbour", self._neighbours.surroundings(pairs, self._anchors)))

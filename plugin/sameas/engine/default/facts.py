@@ -15,10 +15,10 @@ from sameas.engine.arrays import (
     Floats,
     Ints,
     Sparse,
+    find,
     group_max,
     group_ranks,
     group_sum,
-    rows_of,
     spans,
     sparse,
     unit_sparse_rows,
@@ -29,8 +29,10 @@ from sameas.engine.default.features import Features, unordered
 from sameas.engine.pairs import Pairs
 from sameas.engine.ranking import Scored
 from sameas.engine.spelling import tf_idf
+from sameas.engine.workers import in_threads
 
 CANDIDATES = 8
+MARKS_PER_FACT = 8
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,11 @@ class Facts:
         """The roles of each entity."""
         return tf_idf(sparse(self.owners, self.roles, 1, self.shape))
 
+    @cached_property
+    def held(self) -> Sparse:
+        """The same without weights."""
+        return with_values(self.profiles, self.profiles.data > 0)
+
 
 class Anchored:
     """One side's facts, once for each anchor of their value, sorted by owner and anchor."""
@@ -87,6 +94,25 @@ class Anchored:
         self.chances = chances[self.anchors]
         self.counts = np.bincount(self.owners, minlength=facts.shape[0])
         self.starts = np.cumsum(self.counts) - self.counts
+        self._marks = np.zeros(2 ** (MARKS_PER_FACT * len(codes)).bit_length(), bool)
+        self._marks[self._mark(self.codes)] = True
+        firsts = np.flatnonzero(np.diff(self.codes, prepend=-1))
+        self._runs = np.zeros(len(codes), np.int32)
+        self._runs[firsts] = np.diff(firsts, append=len(codes))
+
+    def having(self, owners: Ints, anchors: Ints) -> tuple[Ints, Ints]:
+        """The facts that each owner has with its anchor: which was asked, and the fact."""
+        wanted = owners * self.stride + anchors
+        # Most are not there, which a table of hashes tells far sooner than a search.
+        asked = np.flatnonzero(self._marks[self._mark(wanted)])
+        first = find(self.codes, wanted[asked])
+        asked, first = asked[first >= 0], first[first >= 0]
+        again, facts = spans(first, self._runs[first])
+        return asked[again], facts
+
+    def _mark(self, codes: Ints) -> Ints:
+        """Fibonacci hashing."""
+        return (codes * -0x61C8864680B583EB >> 32) & (len(self._marks) - 1)
 
     def total(self, weights: Floats) -> Floats:
         return group_sum(self.owners, weights * self.chances, self.facts.shape[0])
@@ -111,16 +137,24 @@ def match(pairs: Pairs, sides: tuple[Anchored, Anchored]) -> Matches:
         own, other = sides[side], sides[1 - side]
         owners, others = pairs.ends[side][chosen], pairs.ends[1 - side][chosen]
         which, facts = spans(own.starts[owners], own.counts[owners])
-        wanted = others[which] * other.stride + own.anchors[facts]
-        first = np.searchsorted(other.codes, wanted)
-        hit = np.flatnonzero(np.append(other.codes, -1)[first] == wanted)
-        again, found = spans(
-            first[hit], np.searchsorted(other.codes, wanted[hit], "right") - first[hit]
-        )
-        both = facts[hit][again], found
-        parts.append((chosen[which[hit][again]], both[side], both[1 - side]))
+        hit, found = other.having(others[which], own.anchors[facts])
+        both = facts[hit], found
+        parts.append((chosen[which[hit]], both[side], both[1 - side]))
     places, left, right = map(np.concatenate, zip(*parts, strict=True))
     return Matches(places, (left, right))
+
+
+class Expected(NamedTuple):
+    """What one side's entities expect of a partner."""
+
+    surprise: Floats
+    """For each role, if the partner lacks a fact."""
+    clash: Floats
+    """For each role, if the partner also has the corresponding role, with another value."""
+    totals: Features
+    """For each entity, if the partner lacks all its facts."""
+    claims: Sparse
+    """Each entity's clashes, by the other side's roles."""
 
 
 class Comparison:
@@ -129,10 +163,8 @@ class Comparison:
     def __init__(
         self, facts: tuple[Facts, Facts], alike: Sparse, anchors: Scored, links: Scored
     ) -> None:
-        left, right = (
-            Anchored(f, end, anchors.values)
-            for f, end in zip(facts, anchors.pairs.ends, strict=True)
-        )
+        ends = anchors.pairs.ends
+        left, right = in_threads(lambda i: Anchored(facts[i], ends[i], anchors.values), (0, 1))
         self.sides, self._links = (left, right), links
         seen = match(links.pairs, self.sides)
         weights = links.values[seen.pairs] * left.chances[seen.facts[0]]
@@ -150,7 +182,11 @@ class Comparison:
         roles = Pairs.stored_in(counts)
         scale = np.sqrt((self._chances[0][roles.rows] + 1) * (self._chances[1][roles.columns] + 1))
         self.roles = Scored(roles, np.minimum(counts.data / scale, 1))
-        self._seen, self._weights = seen, weights
+        self._expected = list(in_threads(lambda i: self._expect(i, seen, weights), (0, 1)))
+        best = roles.matrix(self.roles.values * roles.top(self.roles.values, 2))
+        best.eliminate_zeros()
+        self._translated = left.facts.profiles @ best
+        self._translated.sort_indices()
 
     def candidates(self, among: Sides, asking: Sides) -> Pairs:
         left, right = (unit_sparse_rows(side.keys()) for side in self.sides)
@@ -182,67 +218,75 @@ class Comparison:
         for name in against[0]:
             counts |= unordered(name, against[0][name], against[1][name])
         features = {
-            name: np.log1p(np.maximum(values, 0), dtype=np.float32)
+            name: np.log(1 + np.maximum(values, 0, dtype=np.float32))
             for name, values in counts.items()
         }
         features["strongest"] = group_max(found.pairs, np.sqrt(telling), len(pairs), 0)
-        table = self.roles.pairs.matrix(
-            self.roles.values * self.roles.pairs.top(self.roles.values, 2)
-        )
-        table.eliminate_zeros()
-        features["profile"] = np.sqrt(
-            pairs.sparse_dots(left.facts.profiles @ table, right.facts.profiles)
-        )
+        features["profile"] = np.sqrt(pairs.sparse_dots(self._translated, right.facts.profiles))
         present = (left.facts.degrees[pairs.rows] > 0) | (right.facts.degrees[pairs.columns] > 0)
         return {name: values * present for name, values in features.items()}
 
     def _against(self, side: int, pairs: Pairs, found: Matches) -> Features:
         """The facts of one end that the other lacks, weighed by how often partners share them."""
-        own, other, seen = self.sides[side], self.sides[1 - side], self._seen
-        matched = own.chances[found.facts[side]] * other.shares[found.facts[1 - side]]
+        own, other, expected = self.sides[side], self.sides[1 - side], self._expected[side]
+        facts, end = found.facts[side], pairs.ends[side]
+        matched = own.chances[facts] * other.shares[found.facts[1 - side]]
 
         def shared(weights: Floats) -> Floats:
-            return group_sum(found.pairs, matched * weights[found.facts[side]], len(pairs))
+            return group_sum(found.pairs, matched * weights, len(pairs))
 
-        def lacking(weights: Floats) -> Floats:
-            return own.total(weights)[pairs.ends[side]] - shared(weights)
+        stakes = _stakes(own, expected.surprise, facts)
+        tables = (expected.claims, other.facts.held)[:: 1 - 2 * side]
+        return {
+            "degree": own.facts.degrees[end],
+            **{name: expected.totals[name][end] - shared(stakes[name]) for name in stakes},
+            "clash": pairs.sparse_dots(*tables)
+            - shared(expected.clash[own.roles[facts]] * own.shares[facts]),
+        }
 
+    def _expect(self, side: int, seen: Matches, weights: Floats) -> Expected:
+        """From the facts that the links were `seen` to share."""
+        own, other = self.sides[side], self.sides[1 - side]
         kept = group_sum(
             own.roles[seen.facts[side]],
-            self._weights * other.shares[seen.facts[1 - side]],
+            weights * other.shares[seen.facts[1 - side]],
             own.facts.shape[1],
         )
         usual = (kept.sum() + 1) / (self._chances[side].sum() + 2)
         surprise = -np.log1p(-(kept + 2 * usual) / (self._chances[side] + 2.1))
-        # It is worse when the other end has the corresponding role, with another value.
+        totals = {name: own.total(at) for name, at in _stakes(own, surprise, slice(None)).items()}
         counterparts, clash = self._clashes(side, kept)
-        held = other.facts.profiles
         claims = sparse(
-            own.owners, counterparts, clash * own.chances, (own.facts.shape[0], held.shape[1])
+            own.owners,
+            counterparts[own.roles],
+            clash[own.roles] * own.shares * own.chances,
+            (own.facts.shape[0], other.facts.shape[1]),
         )
-        tables = (claims, with_values(held, held.data > 0))[:: 1 - 2 * side]
-        return {
-            "degree": own.facts.degrees[pairs.ends[side]],
-            "lacking": lacking(own.shares),
-            "lacking_rare": lacking(own.shares / own.crowds),
-            "surprise": lacking(own.shares * surprise[own.roles]),
-            "clash": pairs.sparse_dots(*tables) - shared(clash),
-        }
+        return Expected(surprise, clash, totals, claims)
 
     def _clashes(self, side: int, kept: Floats) -> tuple[Ints, Floats]:
-        """Each fact's role on the other side, and how rarely partners differ when both have it."""
-        own, held = self.sides[side], self.sides[1 - side].facts.profiles
+        """Each role's counterpart, and how rarely partners differ when both have it."""
+        own, held = self.sides[side], self.sides[1 - side].facts.held
         (links, chances), ends = self._links, self.roles.pairs.ends
         by_role = np.full(len(kept), -1)
         best = group_ranks(ends[side], self.roles.values) == 0
         by_role[ends[side][best]] = ends[1 - side][best]
-        counterparts = by_role[own.roles]
-        which, facts = spans(own.starts[links.ends[side]], own.counts[links.ends[side]])
-        asked = Pairs(links.ends[1 - side][which] * held.shape[1] + counterparts[facts], held.shape)
-        met = asked.within(Pairs.stored_in(held)) & (counterparts[facts] >= 0)
-        tested = group_sum(own.roles[facts], met * chances[which] * own.chances[facts], len(kept))
+        known = np.flatnonzero(by_role >= 0)
+        offered = held @ sparse(by_role[known], known, 1, (held.shape[1], len(kept)))
+        asked = sparse(own.owners, own.roles, own.chances, own.facts.shape)
+        tested = chances @ asked[links.ends[side]].multiply(offered[links.ends[1 - side]])
         rarity = -np.log1p(-np.minimum((kept + 1) / (np.maximum(tested, kept) + 1.5), 0.995))
-        return np.maximum(counterparts, 0), rarity[own.roles] * (counterparts >= 0) * own.shares
+        return np.maximum(by_role, 0), rarity * (by_role >= 0)
+
+
+def _stakes(side: Anchored, surprise: Floats, facts: Ints | slice) -> Features:
+    """What these facts count against a partner that lacks them."""
+    shares = side.shares[facts]
+    return {
+        "lacking": shares,
+        "lacking_rare": shares / side.crowds[facts],
+        "surprise": shares * surprise[side.roles[facts]],
+    }
 
 
 def _repeats(first: Ints, second: Ints) -> Floats:

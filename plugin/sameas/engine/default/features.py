@@ -6,9 +6,10 @@ import numpy as np
 
 from sameas.engine.arrays import Floats, best_rival, group_max
 from sameas.engine.pairs import Pairs
+from sameas.engine.workers import in_threads
 
 Features = dict[str, Floats]
-CHUNK = 1_000_000
+CHUNK = 20_000
 
 
 def unordered(name: str, left: Floats, right: Floats) -> Features:
@@ -29,12 +30,13 @@ def leads(name: str, pairs: Pairs, values: Floats, exclusive: tuple[bool, bool])
 
 
 def in_chunks(compute: Callable[[Pairs], Features], pairs: Pairs) -> Features:
-    """As float32, and a part at a time, so that what `compute` needs on the way stays small."""
+    """As float32, in threads, and in parts so that what `compute` needs on the way stays small."""
     found: Features = {}
-    for start in range(0, max(1, len(pairs)), CHUNK):
-        part = slice(start, start + CHUNK)
-        for name, values in compute(Pairs(pairs.codes[part], pairs.shape)).items():
-            if not start:
+    parts = [slice(start, start + CHUNK) for start in range(0, max(1, len(pairs)), CHUNK)]
+    results = in_threads(lambda part: compute(Pairs(pairs.codes[part], pairs.shape)), parts)
+    for part, features in zip(parts, results, strict=True):
+        for name, values in features.items():
+            if name not in found:
                 found[name] = np.empty(len(pairs), np.float32)
             found[name][part] = values
     return found
@@ -53,7 +55,8 @@ class Remembered:
         places = known.find(pairs)
         new = places < 0
         places[new] = len(known) + np.arange(np.count_nonzero(new))
-        for name, values in in_chunks(self._compute, pairs[new]).items():
+        for name, values in self._compute(pairs[new]).items():
+            values = values.astype(np.float32, copy=False)
             self._features[name] = np.append(self._features.get(name, values[:0]), values)[places]
         self._pairs = pairs
         return dict(self._features)

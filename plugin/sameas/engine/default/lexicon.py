@@ -40,6 +40,7 @@ class Lexicon:
             group_ranks(rows_of(table), table.data), group_ranks(table.indices, table.data)
         )
         self._translated = self._units[0] @ with_values(table, table.data * (best < 2 * PARTNERS))
+        self._translated.sort_indices()
 
     def features(self, pairs: Pairs) -> Features:
         return {"lexicon": np.sqrt(pairs.sparse_dots(self._translated, self._units[1]))}

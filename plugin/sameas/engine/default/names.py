@@ -37,6 +37,7 @@ class Names:
         self.starts = np.cumsum(self.counts) - self.counts
         self.owners = np.repeat(np.arange(len(entities)), self.counts)
         self.sources = len(source)
+        self.one_each = bool((self.counts == 1).all())
         self.ownership = sparse(
             self.owners, np.arange(len(self.texts)), 1, (len(entities), len(self.texts))
         )
@@ -44,7 +45,7 @@ class Names:
 
     def pooled(self, by_name: Sparse) -> Sparse:
         """The keys that any name of an entity has."""
-        matrix = self.ownership @ by_name
+        matrix = by_name if self.one_each else self.ownership @ by_name
         return with_values(matrix, matrix.data > 0)
 
     def sides(self, by_entity: Sparse) -> tuple[Sparse, Sparse]:
@@ -60,16 +61,15 @@ class Names:
     def best(self, pairs: Pairs, compare: Callable[[Pairs], Floats]) -> tuple[Floats, Floats]:
         """For each end, the best that one of its names does against the whole entity at the other.
 
-        `compare` scores (name, entity) pairs. This costs the sum of the two ends' names, where
-        comparing name with name would cost their product.
+        `compare` scores (name, entity) pairs, which come in no order. This costs the sum of the two
+        ends' names, where comparing name with name would cost their product.
         """
         results = []
         for own, other in (self.ends(pairs), self.ends(pairs)[::-1]):
             which, names = spans(self.starts[own], self.counts[own])
             codes = names * len(self.counts) + other[which]
-            order = np.argsort(codes, kind="stable")
-            values = compare(Pairs(codes[order], (len(self.texts), len(self.counts))))
-            results.append(group_max(which[order], values, len(pairs), 0))
+            values = compare(Pairs(codes, (len(self.texts), len(self.counts))))
+            results.append(group_max(which, values, len(pairs), 0))
         return results[0], results[1]
 
 
@@ -78,24 +78,23 @@ class Spelling:
         self._names = names
         latin = [romanised(text) for text in names.folded]
         squeezed = [text.replace(" ", "") for text in latin]
-        self._equal = {
-            "equal": bags([[text.replace(" ", "")] for text in names.folded]),
-            "equal_romanised": bags([[text] if text else [] for text in squeezed]),
+        spellings = {
+            "equal": bags([text.replace(" ", "")] for text in names.folded),
+            "equal_romanised": bags([text] if text else [] for text in squeezed),
         }
-        self._parts = {
+        parts = {
             "grams": tf_idf(grams(squeezed, (2, 3))),
-            "words": tf_idf(bags([text.split() for text in latin])),
+            "words": tf_idf(bags(text.split() for text in latin)),
         }
         self._equal_sides = {
-            name: names.sides(names.pooled(keys)) for name, keys in self._equal.items()
+            name: names.sides(names.pooled(keys)) for name, keys in spellings.items()
         }
-        self._squares = {
-            name: with_values(part, part.data**2) for name, part in self._parts.items()
-        }
-        self._unions = {name: names.pooled(part) for name, part in self._parts.items()}
-        self._numbers = names.pooled(bags([numbers(text) for text in names.texts]))
+        self._squares = {name: with_values(part, part.data**2) for name, part in parts.items()}
+        self._unions = {name: names.pooled(part) for name, part in parts.items()}
+        self._numbers = names.sides(names.pooled(bags(map(numbers, names.texts))))
+        self._number_counts = np.concatenate([np.diff(side.indptr) for side in self._numbers])
         self._scripts = names.sides(
-            unit_sparse_rows(names.pooled(bags([_scripts(text) for text in names.folded])))
+            unit_sparse_rows(names.pooled(bags(map(_scripts, names.folded))))
         )
         lengths = np.log1p(np.fromiter(map(len, squeezed), np.float32, len(squeezed)))
         self._lengths = group_max(names.owners, lengths, len(names.counts), 0)
@@ -126,8 +125,7 @@ class Spelling:
         for name, squares in self._squares.items():
             covered = names.best(pairs, lambda p: p.sparse_dots(squares, self._unions[name]))  # noqa: B023
             found |= unordered(name, *covered)
-        shared = pairs.sparse_dots(*names.sides(self._numbers))
-        counts = np.diff(self._numbers.indptr)
+        shared, counts = pairs.sparse_dots(*self._numbers), self._number_counts
         found["numbers_shared"] = np.minimum(shared, 2)
         found |= unordered(
             "numbers_alone", np.sign(counts[left] - shared), np.sign(counts[right] - shared)

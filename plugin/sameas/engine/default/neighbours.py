@@ -3,9 +3,11 @@
 from functools import cache
 
 import numpy as np
+import torch
 from scipy.sparse import block_diag
+from torch.nn.functional import embedding_bag
 
-from sameas.engine.arrays import Floats, Sparse, sparse, unit_rows
+from sameas.engine.arrays import Floats, Sparse, sparse
 from sameas.engine.default.facts import Comparison, Facts
 from sameas.engine.default.features import Features
 from sameas.engine.default.vocabulary import alike
@@ -36,9 +38,13 @@ class Neighbours:
         labels = ((rows + 1) * (columns + 1) * 7919 + rows + columns) % LABELS
         spread = []
         for (walk, returning), end in zip(self._walks, anchors.pairs.ends, strict=True):
-            own = sparse(end, labels, anchors.values, (walk.shape[0], LABELS)) @ _labels()
+            own = _product(sparse(end, labels, anchors.values, (walk.shape[0], LABELS)), _labels())
+            reached = _product(walk, _product(walk, own))
             # An entity's own label comes back in two hops, and would only confirm its present link.
-            spread.append(unit_rows(walk @ (walk @ own) - returning[:, None] * own))
+            reached -= own.mul_(torch.from_numpy(returning)[:, None])
+            # Where nothing else arrives, what is left of it is rounding, which must stay small.
+            lengths = torch.maximum(reached.norm(dim=1), 1e-3 * own.norm(dim=1)).clamp(min=1e-9)
+            spread.append(reached.div_(lengths[:, None]).numpy())
         return {"two_hops": pairs.dots(*spread)}
 
 
@@ -53,13 +59,10 @@ def relation_scores(roles: Scored) -> Scored:
 def _edges(graph: Graph) -> Facts:
     heads, relations, tails = graph.triples[graph.triples[:, 0] != graph.triples[:, 2]].T
     count = len(graph.relations)
+    owners, values = np.concatenate([heads, tails]), np.concatenate([tails, heads])
     roles = np.concatenate([relations, relations + count])
-    return Facts(
-        np.concatenate([heads, tails]),
-        roles,
-        np.concatenate([tails, heads]),
-        (len(graph), 2 * count),
-    )
+    order = np.argsort(owners * len(graph) + values, kind="stable")  # Eases each round's sort.
+    return Facts(owners[order], roles[order], values[order], (len(graph), 2 * count))
 
 
 def _walk(facts: Facts) -> tuple[Sparse, Floats]:
@@ -69,6 +72,13 @@ def _walk(facts: Facts) -> tuple[Sparse, Floats]:
     return walk, walk.multiply(walk).sum(axis=1)
 
 
+def _product(matrix: Sparse, table: torch.Tensor) -> torch.Tensor:
+    """`matrix @ table`, several times faster than SciPy's, and on all cores."""
+    cells, starts, weights = map(torch.from_numpy, (matrix.indices, matrix.indptr, matrix.data))
+    return embedding_bag(cells, table, starts[:-1], mode="sum", per_sample_weights=weights)
+
+
 @cache
-def _labels() -> Floats:
-    return np.random.default_rng(0).standard_normal((LABELS, LABEL_SIZE), np.float32)
+def _labels() -> torch.Tensor:
+    rng = np.random.default_rng(0)
+    return torch.from_numpy(rng.standard_normal((LABELS, LABEL_SIZE), np.float32))
