@@ -1,6 +1,6 @@
 """Time `load` against a plain UNWIND ... MERGE loop, on a Neo4j of its own.
 
-Usage: python benchmarks/database.py FILE [--rounds N]
+Usage: python -m benchmarks.database FILE [--rounds N]
 """
 
 import argparse
@@ -8,6 +8,9 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 from time import perf_counter
+
+import numpy as np
+import psutil
 
 from sameas.server import LocalServer
 from sameas.testing import empty_database
@@ -47,8 +50,15 @@ def plain_loop(driver, graph, typed_statements):
             driver.execute_query(EDGES % spelling, rows=rows)
 
 
+def clocks():
+    """Seconds on the wall, and on the CPU for this process and its server together."""
+    own = psutil.Process()
+    processes = [own, *own.children(recursive=True)]
+    return np.array([perf_counter(), sum(sum(p.cpu_times()[:2]) for p in processes)])
+
+
 def measure(driver, graph, rounds):
-    """The best time of each job. Rounds alternate them, so that all meet a warm server."""
+    """The best times of each job. Rounds alternate them, so that all meet a warm server."""
     jobs = [
         ("plain loop, a statement for each type", True, lambda: plain_loop(driver, graph, True)),
         ("plain loop, dynamic types", True, lambda: plain_loop(driver, graph, False)),
@@ -61,10 +71,10 @@ def measure(driver, graph, rounds):
         for name, from_empty, job in jobs:
             if from_empty:
                 empty_database(driver)
-            start = perf_counter()
+            start = clocks()
             job()
-            seconds[name].append(perf_counter() - start)
-    return {name: min(times) for name, times in seconds.items()}
+            seconds[name].append(clocks() - start)
+    return {name: np.min(times, axis=0) for name, times in seconds.items()}
 
 
 def main():
@@ -83,8 +93,9 @@ def main():
     print(
         f"{len(graph):,} entities, {len(graph.triples):,} triples, {len(graph.relations):,} types"
     )
+    print("job\tseconds\tCPU seconds\tratio to load\tCPU ratio")
     for name, best in seconds.items():
-        print(f"{name:40}{best:7.2f} s{best / seconds['load']:7.2f} x the time of load")
+        print(name, *(f"{figure:.2f}" for figure in (*best, *best / seconds["load"])), sep="\t")
 
 
 if __name__ == "__main__":

@@ -134,7 +134,7 @@ def name_properties(properties: Iterable[str]) -> list[str]:
 def choose_names(columns: Columns) -> list[str]:
     """Propose the name properties: by what they are called, else by what they hold."""
     filled = {prop: values for prop, values in columns.items() if any(values)}
-    chosen = name_properties(filled)
+    chosen = name_properties(_without_false_names(filled))
     if any(words_of(prop) == ["name"] for prop in chosen):
         chosen = [p for p in chosen if p.lower() != "label" or not _are_classes(filled[p])]
     if any(name_role(prop)[0] is not Role.ALIAS for prop in chosen):
@@ -199,6 +199,19 @@ def key_rank(prop: str) -> int:
         if words and (words[0] in known or words[-1] in known):
             return rank + (len(words) > 1)
     return 0
+
+
+def _without_false_names(columns: Columns) -> list[str]:
+    """Drop a `label` or `title` that has a better rival: it may be a record label or a job."""
+    weights: dict[Role | None, float] = {Role.TITLE: 1.5, Role.COMPOUND: 0.9}
+    variety = {
+        prop: len(set(values) - {None, ""}) * weight
+        for prop, values in columns.items()
+        if (weight := 1 if prop.lower() == "label" else weights.get(name_role(prop)[0]))
+    }
+    roles = {prop: name_role(prop)[0] for prop in variety}
+    best = max(variety, key=variety.__getitem__, default="")
+    return [prop for prop in columns if prop not in variety or roles[prop] == roles[best]]
 
 
 def _name_likeness(values: Sequence[str | None]) -> float:

@@ -1,5 +1,7 @@
 """The commands from end to end, with the real model and the real database."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from sameas.exchange import read_pairs
 from sameas_loaders.errors import SameasError
 from sameas_loaders.readers import ReadOptions
 from sameas_loaders.store import read_graph
+from tests.pages import run_page
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 MUSEUMS = {
@@ -83,3 +86,60 @@ def test_the_demo_and_its_links(sameas_driver, write, tmp_path):
     assert (
         figures(run("evaluate", "demo_en", "demo_ru", "--gold", gold, "--relations"))["hits1"] == 1
     )
+
+
+@pytest.fixture
+def linked(write, tmp_path):
+    """The pairs that `align --files` links between two tables."""
+
+    def linked(source, target, *options):
+        files = write("a.csv", source), write("b.csv", target)
+        run("align", "--files", *files, "--output", tmp_path / "links.tsv", *options)
+        return set(read_pairs(tmp_path / "links.tsv"))
+
+    return linked
+
+
+def test_results_carry_the_users_keys_whatever_the_columns_are_called(linked):
+    source = "id,title,released\n007,The Long Quay,1998-03-25\n1e3,Winter Orchard,2004-11-02\n"
+    target = "\ufeffFilms\r\n\r\nRÉF;Nom;Sortie\r\n"
+    target += "1;Verger d'hiver;2.11.2004\r\n01;Le Long Quai;25.3.1998"
+    assert linked(source, target) == {("007", "01"), ("1e3", "1")}
+    with pytest.raises(SameasError, match="Did you mean 'title'"):
+        linked(source, target, "--name", "source=titel")
+
+
+def test_every_tagged_name_can_match(linked):
+    source = "id,names\na,\"['Bozen@de', 'Bolzano@it']\"\nb,\"['Pressburg@de', 'Pozsony@hu']\"\n"
+    assert linked(source, "id,name\nx,Pozsony\ny,Bozen\n") == {("a", "y"), ("b", "x")}
+
+
+def test_duplicates_link_to_one_record_only_on_request(linked):
+    source = "id,name\na,Hafen Logistik\nb,Hafen Logistik\nc,Hafen Logistik\nd,Nordwind Energie\n"
+    target = "id,name\nx,Hafen Logistik\ny,Nordwind Energie\n"
+    assert linked(source, target) == {("d", "y")}
+    assert linked(source, target, "--many-to-one") == {("d", "y"), *((key, "x") for key in "abc")}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("load missing.nt --graph g", "There is no file missing.nt."),
+        ("load broken.ttl --graph g", "broken.ttl, line 2: "),
+        ("align --files twice.csv twice.csv --output o.tsv", "twice.csv, line 3: duplicate key"),
+        ("evaluate twice.csv --gold twice.csv", "twice.csv is not a links file"),
+    ],
+)
+def test_the_installed_command_gives_one_line_for_a_bad_file(write, tmp_path, arguments, message):
+    write("broken.ttl", "<a> <b> <c> .\n<a> oops .\n")
+    write("twice.csv", "id,name\n1,Ana\n1,Bo\n")
+    command = [Path(sys.executable).with_name("sameas"), *arguments.split()]
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert (result.returncode, result.stdout) == (1, "")
+    *choices, error = result.stderr.splitlines()
+    assert error.startswith(f"Error: {message}")
+    assert all("keys from" in line for line in choices)
+
+
+def test_the_examples_in_the_docs(tmp_path):
+    assert "Musée de l'Acropole" in run_page("files.md", tmp_path)

@@ -143,6 +143,12 @@ def test_xml_entities_may_shorten_iris(read):
     assert names(read({"a.owl": text})) == {X + "Ulm": "Ulm"}
 
 
+@pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
+def test_xml_is_read_in_the_encoding_that_it_declares(read, encoding):
+    text = f'<?xml version="1.0" encoding="{encoding}"?>' + rdf_xml("", "<A><name>Köln</name></A>")
+    assert read({"a.rdf": text.encode(encoding)}).entities[0].name == "Köln"
+
+
 def test_nothing_is_fetched(read):
     with socket.create_server(("127.0.0.1", 0)) as server:
         url = f"http://127.0.0.1:{server.getsockname()[1]}/context"

@@ -8,6 +8,7 @@ import pytest
 from sameas.cli import main
 from sameas.graphs import query
 from tests.graphs.support import snapshot, value
+from tests.pages import run_page
 
 OWN_GRAPHS = """
 UNWIND [['Ana Ruiz', 'The Long Quay', 1998], ['Ivo Lind', 'Winter Orchard', 2004],
@@ -124,6 +125,9 @@ def test_query_shows_every_kind_of_value(sameas):
         (["query", "RETURN '\udcff'"], "not valid UTF-8"),
         (["load", "missing.nt", "--graph", "g"], "missing.nt"),
         (["load", "people.csv", "broken.nt", "--graph", "g"], "line 2"),
+        (["load", "empty.nt", "--graph", "g"], "holds no entities"),
+        (["align", "g", "h"], "no graph 'h'"),
+        (["define", "h", "--label", "Person"], "no label 'Person'"),
         (["drop", "h"], "Did you mean 'g'"),
     ],
 )
@@ -131,6 +135,7 @@ def test_bad_input_gets_one_message_and_changes_nothing(
     sameas, sameas_driver, tmp_path, arguments, message
 ):
     (tmp_path / "broken.nt").write_text("<urn:a> <urn:p> <urn:b> .\n<urn:a> oops .\n")
+    (tmp_path / "empty.nt").touch()
     sameas("load", "people.csv", "--graph", "g")
     before = snapshot(sameas_driver)
     assert message in sameas(*arguments, status=1)
@@ -145,3 +150,8 @@ def test_query_and_graphs_import_no_torch(sameas_driver):
         "sys.exit('torch' in sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True, capture_output=True)
+
+
+def test_the_examples_in_the_docs(sameas_driver, tmp_path):
+    printed = run_page("graphs.md", tmp_path)
+    assert "Ana Ruiz\tAna Ruiz" in printed and "1084831\tDeutschland" in printed

@@ -96,6 +96,11 @@ def test_several_labels_with_a_name_property_each_and_no_key(sameas_driver, name
     assert sorted(relation.key for _, relation, _ in edges) == ["ACTED_IN", "DIRECTED"]
 
 
+def test_a_property_that_holds_a_kind_is_no_name(sameas_driver):
+    query(sameas_driver, "UNWIND ['Ana', 'Bo'] AS name CREATE (:N {name: name, label: 'Person'})")
+    assert define(sameas_driver, "g", "N").definition.names == {"N": ["name"]}
+
+
 def test_a_key_is_evidence_only_if_it_is_a_public_identifier(sameas_driver):
     query(sameas_driver, "CREATE (:Book {isbn: '978-0', shelf: 'b7', title: 'Dune'})")
     for key, attributes in {"isbn": ["isbn", "shelf"], "shelf": ["isbn"]}.items():

@@ -34,7 +34,7 @@ class Draft:
         for text, language, alias in names:
             if len(text) > MAX_NAME:
                 raise SameasError(
-                    f"A name of {key[:100]} has {len(text):,} characters. "
+                    f"The entity {key[:100]!r} has a name of {len(text):,} characters. "
                     f"The limit is {MAX_NAME:,}."
                 )
             self.names[key].append(Name(tidy(text), language, alias))

@@ -47,8 +47,12 @@ def check_nesting(path: Path, data: bytes, brackets: tuple[tuple[bytes, ...], by
             raise _too_deep(path)
 
 
-def check_xml(path: Path, data: bytes) -> None:
-    """Refuse broken or deep XML, and entities that are external or that multiply."""
+def check_xml(path: Path, data: bytes) -> str | None:
+    """Refuse broken or deep XML, and entities that are external or that multiply.
+
+    Gives the encoding that the file declares.
+    """
+    encodings: list[str | None] = [None]
     parser = expat.ParserCreate()
     sizes: dict[str, int] = {}
     depth = 0
@@ -67,6 +71,7 @@ def check_xml(path: Path, data: bytes) -> None:
         if depth > MAX_NESTING:
             raise _too_deep(path)
 
+    parser.XmlDeclHandler = lambda _version, encoding, _standalone: encodings.append(encoding)
     parser.EntityDeclHandler = declare
     parser.StartElementHandler = lambda *_: descend(1)
     parser.EndElementHandler = lambda _: descend(-1)
@@ -77,6 +82,7 @@ def check_xml(path: Path, data: bytes) -> None:
         raise SameasError(f"{path}, line {error.lineno}: broken XML ({reason}).") from None
     except (LookupError, ValueError) as error:
         raise SameasError(f"{path}: {error}. Save it as UTF-8.") from None
+    return encodings[-1]
 
 
 def _too_deep(path: Path) -> SameasError:

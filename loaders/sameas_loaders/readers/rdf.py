@@ -50,7 +50,8 @@ def read_rdf(path: Path, statements: Statements) -> None:
     if format_of(path) == "owl" and TURTLE_START.match(data):
         syntax = RdfFormat.TURTLE
     if syntax == RdfFormat.RDF_XML:
-        check_xml(path, data)
+        if encoding := check_xml(path, data):  # pyoxigraph reads only UTF-8.
+            data = data.decode(encoding).partition("?>")[2].encode()
     elif syntax == RdfFormat.JSON_LD:
         if b'"@' not in data and not re.search(rb'://[^"]{0,999}"\s*:', data):
             raise SameasError(f"{path} is not JSON-LD: it has no @context. Save a table as CSV.")

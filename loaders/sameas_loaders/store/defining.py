@@ -13,6 +13,7 @@ from sameas_loaders.names import (
     choose_names,
     key_properties,
     name_properties,
+    name_role,
     readable_name,
     tagged_name,
 )
@@ -140,8 +141,10 @@ def _names(
 
 def _proposed_names(nodes: list[Node], key: str | None) -> list[str]:
     properties = _properties(nodes)
-    if called := name_properties(sorted(properties)):
-        return called
+    if name_properties(properties):
+        called = sorted(name for name in properties if name_role(name)[0] is not None)
+        if chosen := choose_names({name: [_first_text(n, name) for n in nodes] for name in called}):
+            return chosen
     sample = nodes[:: len(nodes) // SAMPLE + 1]
     columns = {name: [_first_text(node, name) for node in sample] for name in sorted(properties)}
     # LangChain keeps the name in `id`, so there it needs no more than a few words.

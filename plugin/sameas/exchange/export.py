@@ -29,7 +29,7 @@ SUFFIXES = {
 UNWRITTEN = (*WORKBOOKS, "json", "jsonl", "jsonld", "gz", "bz2", "xz", "zip", "html")
 
 
-def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
+def write_links(links: pl.DataFrame, path: str | Path, top_k: int = 1) -> None:
     """Write `top_k` rows for each source, or the linked pairs if the name asks for a standard."""
     format = links_format(path)
     if format in STANDARD_WRITERS:
@@ -39,7 +39,7 @@ def write_links(links: pl.DataFrame, path: Path, top_k: int = 1) -> None:
             write_table(padded(links, top_k), stream, format)
 
 
-def links_format(path: Path) -> str:
+def links_format(path: str | Path) -> str:
     """The format that `write_links` gives a file of this name: TSV, unless the name says more."""
     if Path(path).suffix.lower().removeprefix(".") in UNWRITTEN:
         raise SameasError(f"Cannot write {path}. End its name in .tsv, .csv or .parquet.")
@@ -48,7 +48,7 @@ def links_format(path: Path) -> str:
 
 def export_links(
     links: pl.DataFrame,
-    path: Path,
+    path: str | Path,
     format: str | None = None,
     *,
     review: bool = False,

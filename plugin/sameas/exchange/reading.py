@@ -35,7 +35,7 @@ HEADING = re.compile(
 OAEI_FIELD = re.compile(r".*/heterogeneity/alignment#?(entity1|entity2|relation)")
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: str | Path) -> list[Pair]:
     """The (source key, target key) pairs that a seeds or gold file says are the same."""
     path = Path(path)
     if format_of(path) in RDF_FORMATS:
@@ -48,7 +48,7 @@ def read_pairs(path: Path) -> list[Pair]:
     return list(dict.fromkeys(pairs))
 
 
-def read_links(path: Path) -> pl.DataFrame:
+def read_links(path: str | Path) -> pl.DataFrame:
     """A links file that `align` or `export` wrote, or a table of aligned relations."""
     grid, _ = _grid(Path(path))
     header, rows = _under_header(grid)
