@@ -13,6 +13,8 @@ LINK_SCHEMA = pl.Schema(
         "rank": pl.Int32,
         "confidence": pl.Float64,
         "status": pl.String,  # linked, review or unlinked
+        "source_name": pl.String,
+        "target_name": pl.String,
         "consistency": pl.Float64,
         "verification": pl.String,  # not needed, confirmed, corrected or unresolved
         "verification_score": pl.Float64,

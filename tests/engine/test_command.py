@@ -32,6 +32,7 @@ def test_options_reach_the_engine():
     header, *rows = (line.split("\t") for line in Path("links.tsv").read_text().splitlines())
     assert header[:5] == ["source", "target", "rank", "confidence", "status"]
     assert {(row[0], row[1]) for row in rows if row[4] == "linked"} == {("b1", "l1"), ("b3", "l3")}
+    assert rows[0][5:7] == ["The Trial", "Ballades"]
     assert len(rows) == 3 * 2
     assert "2 linked" in result.output
 
@@ -41,6 +42,7 @@ def test_options_reach_the_engine():
     [
         ("", "say where the links go"),
         ("--output absent/links.tsv", "a folder that exists"),
+        ("--output links.xlsx --model absent", "links.xlsx"),
         ("--output books.csv", "is an input"),
         ("--output links.tsv --dry-run", "--dry-run"),
         ("--output links.tsv --top-k 0", "top-k must be"),

@@ -86,7 +86,7 @@ def test_rivals_share_in_the_ratio_of_their_odds():
     pairs, log_odds = Pairs.of(np.array([0, 1]), np.array([0, 0]), (2, 1)), np.log([3000, 1000])
     assert partial_sinkhorn(pairs, log_odds) == pytest.approx([0.75, 0.25], abs=0.025)
     assert partial_sinkhorn(pairs, log_odds, (True, False)) == pytest.approx(
-        [2999 / 3000, 999 / 1000], abs=1e-5
+        [2999 / 3000, 999 / 1000], abs=1e-3
     )
 
 

@@ -72,7 +72,7 @@ def align(
     ] = False,
 ) -> None:
     """Find the entities that are the same in two graphs, and link them."""
-    from sameas.exchange import read_pairs, write_links
+    from sameas.exchange import links_format, read_pairs, write_links
 
     settings = Settings(
         method=method,
@@ -89,6 +89,8 @@ def align(
     if dry_run and files:
         raise SameasError("--dry-run shows changes to Neo4j, so it does not go with --files.")
     _check_output(output, [source, target] if files else [], seeds)
+    if output:
+        links_format(output)
     known = read_pairs(seeds) if seeds else []
     if ray is not None:
         from sameas.distributed import on_ray

@@ -39,6 +39,10 @@ def link_table(
     shown = linked | (ranks < max(settings.top_k, 1 + RUNNERS_UP))
     pairs, ranks, seeded = pairs[shown], ranks[shown], seeded[shown]
     sources, targets = (pl.Series(graph.keys, dtype=pl.String) for graph in problem.graphs)
+    source_names, target_names = (
+        pl.Series([item.name for item in graph.entities], dtype=pl.String)
+        for graph in problem.graphs
+    )
     outcome, score, replaced = (column[pairs.rows] for column in ranking.verification)
     checked = (ranks == 0) & ~seeded
     columns = {
@@ -47,6 +51,8 @@ def link_table(
         "rank": ranks + 1,
         "confidence": confidence[shown],
         "status": STATUSES[status[shown]],
+        "source_name": source_names[pairs.rows],
+        "target_name": target_names[pairs.columns],
         "consistency": np.where(seeded, 1, ranking.consistency[pairs.rows]).round(4),
         "verification": OUTCOMES[np.where(checked, outcome, Outcome.NOT_NEEDED)],
         "verification_score": np.where(checked, score, np.nan).round(4),
@@ -55,7 +61,8 @@ def link_table(
     for group, (scored, values) in belief.evidence.items():
         columns[f"{group}_evidence"] = scored.carry(values.astype(float), pairs, np.nan).round(2)
     table = pl.DataFrame(columns).cast(LINK_SCHEMA).fill_nan(None)
-    alone = pl.DataFrame({"source": sources}).join(table, on="source", how="anti")
+    alone = pl.DataFrame({"source": sources, "source_name": source_names})
+    alone = alone.join(table, on="source", how="anti")
     alone = alone.with_columns(rank=1, confidence=0.0, status=pl.lit("unlinked"))
     return pl.concat([table, alone], how="diagonal").sort("source", "rank")
 

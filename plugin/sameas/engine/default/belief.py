@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sameas.engine.arrays import Floats, best_rival, group_ranks
+from sameas.engine.arrays import Floats, best_rival, distinct, group_ranks
 from sameas.engine.default.rounds import Question, Rounds
 from sameas.engine.default.safeguards import held_back
 from sameas.engine.default.scorer import Scorer
@@ -92,7 +92,7 @@ def _with_runners_up(rounds: Rounds) -> Scored:
     """The last round's pairs, and below them those that earlier rounds dropped."""
     pairs, probability = rounds.latest
     everything = Pairs(
-        np.unique(np.concatenate([part.pairs.codes for part in [*rounds.dropped, rounds.latest]])),
+        distinct(np.concatenate([part.pairs.codes for part in [*rounds.dropped, rounds.latest]])),
         pairs.shape,
     )
     values = np.zeros(len(everything))

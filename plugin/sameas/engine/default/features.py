@@ -10,6 +10,7 @@ from sameas.engine.workers import in_threads
 
 Features = dict[str, Floats]
 CHUNK = 20_000
+ROUNDING = 1e-4
 
 
 def unordered(name: str, left: Floats, right: Floats) -> Features:
@@ -23,7 +24,7 @@ def leads(name: str, pairs: Pairs, values: Floats, exclusive: tuple[bool, bool])
     for end, size, one_partner in zip(pairs.ends, pairs.shape, exclusive, strict=True):
         rival = best_rival(end, values, size)
         if not one_partner:  # An equal is then a fellow duplicate, not a rival.
-            below = values < group_max(end, values, size)[end]
+            below = values < group_max(end, values, size)[end] - ROUNDING
             rival = np.where(below, rival, group_max(end[below], values[below], size, 0)[end])
         margins.append(values - rival)
     return unordered(f"{name}_lead", *margins)
