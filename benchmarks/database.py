@@ -14,7 +14,6 @@ import psutil
 
 from sameas.server import LocalServer
 from sameas.testing import empty_database
-from sameas_cypher import escape
 from sameas_loaders.names import local_name
 from sameas_loaders.readers import read_files
 from sameas_loaders.store import read_graph
@@ -23,31 +22,26 @@ from sameas_loaders.store.loading import write_graph
 
 KEY = "CREATE CONSTRAINT IF NOT EXISTS FOR (n:Plain) REQUIRE n.key IS UNIQUE"
 NODES = "UNWIND $rows AS row MERGE (n:Plain {key: row.key}) SET n += row"
-EDGES = (
-    "UNWIND $rows AS row MATCH (a:Plain {key: row.head}), (b:Plain {key: row.tail}) "
-    "MERGE (a)-[:%s]->(b)"
-)
+ENDS = "UNWIND $rows AS row MATCH (a:Plain {key: row.head}), (b:Plain {key: row.tail}) "
+ONE_TYPE = ENDS + "MERGE (a)-[:RELATED {type: row.type}]->(b)"
+OWN_TYPES = ENDS + "MERGE (a)-[:$(row.type)]->(b)"
 
 
-def plain_loop(driver, graph, typed_statements):
-    """Write the graph in batches of 1,000, with the type in the statement or in the row."""
+def plain_loop(driver, graph, merge_edges):
     driver.execute_query(KEY)
     nodes = [
         {local_name(name): value for name, value in item.attributes}
         | {"key": item.key, "name": item.name}
         for item in graph.entities
     ]
-    for rows in batches(nodes, 1000):
-        driver.execute_query(NODES, rows=rows)
     types = [local_name(relation.key) for relation in graph.relations]
-    spellings = [escape(type_) if typed_statements else "$(row.type)" for type_ in types]
-    edges = defaultdict(list)
-    for head, code, tail in graph.triples.tolist():
-        row = {"head": graph.keys[head], "type": types[code], "tail": graph.keys[tail]}
-        edges[spellings[code]].append(row)
-    for spelling, group in edges.items():
-        for rows in batches(group, 1000):
-            driver.execute_query(EDGES % spelling, rows=rows)
+    edges = [
+        {"head": graph.keys[head], "type": types[code], "tail": graph.keys[tail]}
+        for head, code, tail in graph.triples.tolist()
+    ]
+    for statement, items in (NODES, nodes), (merge_edges, edges):
+        for rows in batches(items, 1000):
+            driver.execute_query(statement, rows=rows)
 
 
 def clocks():
@@ -60,8 +54,8 @@ def clocks():
 def measure(driver, graph, rounds):
     """The best times of each job. Rounds alternate them, so that all meet a warm server."""
     jobs = [
-        ("plain loop, a statement for each type", True, lambda: plain_loop(driver, graph, True)),
-        ("plain loop, dynamic types", True, lambda: plain_loop(driver, graph, False)),
+        ("plain loop, one type", True, lambda: plain_loop(driver, graph, ONE_TYPE)),
+        ("plain loop, own types", True, lambda: plain_loop(driver, graph, OWN_TYPES)),
         ("load", True, lambda: write_graph(driver, "g", graph)),
         ("load again, unchanged", False, lambda: write_graph(driver, "g", graph)),
         ("read_graph", False, lambda: read_graph(driver, "g")),

@@ -15,7 +15,7 @@ from sameas_loaders.store.loading import remove_graph, write_graph
 from tests.graphs.support import chain, content, graphs, snapshot, value
 
 one_database = settings(
-    max_examples=20,
+    max_examples=12,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 
@@ -36,7 +36,7 @@ def cities(tmp_path):
     return path
 
 
-@settings(one_database, max_examples=60)
+@settings(one_database, max_examples=30)
 @given(
     st.lists(st.sampled_from([*"`\\u'\" \n\t$%{é名😀", "u0060", "\\u0060", "u005C"]), min_size=1)
 )

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 
 from sameas_loaders.graph import Graph
 from sameas_loaders.store import export
-from sameas_loaders.store.database import BATCH, Tx
+from sameas_loaders.store.database import Tx
 from sameas_loaders.store.nodes import PRESENT, RETIRED, Node, to_nodes
 from sameas_loaders.store.vocabulary import Vocabulary, inverse
 
 STEP_BYTES = 8 * 2**20
+STEP_EDGES = 35_000  # A transaction's worth: the more edges in a step, the more ends they share.
 # Roughly what a transaction holds in the server's memory for each, apart from text.
 NODE_BYTES, VALUE_BYTES, EDGE_BYTES = 1000, 250, 1000
 
@@ -143,15 +144,16 @@ def _change_back(pairs: Sequence[tuple[Node, Node]]) -> Step:
 
 
 def _edge_changes(edges: pl.DataFrame, forward: str, backward: str) -> Iterator[Change]:
-    for part in edges.sort("head").iter_slices(BATCH):
+    for part in edges.sort("head").iter_slices(STEP_EDGES):
         size = EDGE_BYTES * len(part)
         yield Change(partial(_edges, forward, part), partial(_edges, backward, part), size)
 
 
 def _edges(statement: str, edges: pl.DataFrame) -> Step:
-    """Group edges by their head, which the server then looks up only once."""
-    groups = edges.group_by(heads="head", maintain_order=True).agg(types="type", tails="tail")
-    return Step(statement, groups.to_dict(as_series=False))
+    keys = pl.concat([edges["head"], edges["tail"]]).unique().sort()
+    ends = pl.col("head", "tail").cast(pl.Enum(keys)).to_physical()
+    heads, tails, types = (column.to_list() for column in edges.select(ends, "type"))
+    return Step(statement, {"keys": keys.to_list(), "heads": heads, "types": types, "tails": tails})
 
 
 def _edge_table(keys: list[str], types: list[str], triples: NDArray[np.int64]) -> pl.DataFrame:

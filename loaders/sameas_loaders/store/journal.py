@@ -24,9 +24,8 @@ from sameas_loaders.store.database import BATCH, Tx, run
 from sameas_loaders.store.difference import Change, Contents, Difference, Step, chunks
 from sameas_loaders.store.vocabulary import Vocabulary
 
-TRANSACTION_BYTES = (
-    32 * 2**20
-)  # As estimated in `difference`. It suits a server with 512 MB of heap.
+# As estimated in `difference`. It suits a server with 512 MB of heap.
+TRANSACTION_BYTES = 32 * 2**20
 
 
 @contextmanager
