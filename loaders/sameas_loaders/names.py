@@ -55,7 +55,7 @@ CODE_WORDS_ABROAD = ("nummer", "numéro", "numero", "código", "codigo", "clé",
 # These mean the same in every graph, so they are evidence even when they serve as the key.
 PUBLIC_IDENTIFIERS = re.compile(
     r"(?i)(?<![a-z])(?:isbn|issn|lei|ean|gtin|upc|doi|orcid|isin|iata|icao|wikidata|vat|tax"
-    r"|siren|siret|ssn|passport|e?-?mail)(?![a-z])"
+    r"|qid|viaf|gnd|asin|pmid|duns|siren|siret|ssn|passport|e?-?mail)(?![a-z])"
 )
 
 

@@ -40,6 +40,14 @@ def test_a_links_file_has_k_rows_for_each_source(tmp_path, top_k):
     assert read_links(path)["confidence"].sum() == pytest.approx(2.47 if top_k == 1 else 2.48)
 
 
+def test_a_links_file_holds_every_link_of_a_source(tmp_path):
+    twice = LINKS.with_columns(
+        status=pl.when(source="007").then(pl.lit("linked")).otherwise("status")
+    )
+    write_links(twice, path := tmp_path / "links.tsv")
+    assert sorted(read_pairs(path)) == sorted([*LINKED, ("007", "1e3")])
+
+
 @pytest.mark.parametrize("name", FILES)
 def test_only_linked_pairs_are_exported_and_they_come_back_as_seeds(tmp_path, name):
     assert export_links(LINKS, tmp_path / name) == 2

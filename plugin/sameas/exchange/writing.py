@@ -16,12 +16,13 @@ KEY_COLUMNS = ("source", "target", "replaced")
 
 
 def padded(links: pl.DataFrame, top_k: int) -> pl.DataFrame:
-    """Exactly `top_k` rows for each source, with no target where candidates run out."""
+    """`top_k` rows for each source, with no target where candidates run out. No link is cut."""
     ranks = pl.DataFrame({"rank": range(1, top_k + 1)}).cast(links.schema["rank"])
+    kept = links.filter((pl.col("rank") <= top_k) | (pl.col("status") == "linked"))
     return (
         links.select(pl.col("source").unique())
         .join(ranks, how="cross")
-        .join(links, on=["source", "rank"], how="left")
+        .join(kept, on=["source", "rank"], how="full", coalesce=True)
         .with_columns(pl.col("confidence").fill_null(0), pl.col("status").fill_null("unlinked"))
         .select(links.columns)
         .sort("source", "rank")
