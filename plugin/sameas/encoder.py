@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
-from sameas.engine.devices import choose_device, number_format
+from sameas.engine.devices import choose_device, kind_of, number_format
 from sameas.engine.workers import spread
 from sameas.settings import DEFAULT_MODEL
 from sameas.text_cache import Batches, Stamp, cached, stamp
@@ -57,7 +57,7 @@ class CachedEncoder:
             tokens = self._model.tokenizer(part, truncation=True)["input_ids"]
             for text, ids in zip(part, tokens, strict=True):
                 by_length[len(ids)].append(text)
-        budget = TOKENS_PER_BATCH["cpu" if self.device.type == "cpu" else "gpu"]
+        budget = TOKENS_PER_BATCH[kind_of(self.device)]
         for length, group in by_length.items():
             size = ROW_MULTIPLE * max(1, budget // (max(1, length) * ROW_MULTIPLE))
             yield from (group[start : start + size] for start in range(0, len(group), size))

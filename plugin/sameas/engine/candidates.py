@@ -11,7 +11,7 @@ from sparse_dot_topn import sp_matmul_topn
 
 from sameas.engine.arrays import Floats, Ints, Sparse, rows_of, with_values
 from sameas.engine.pairs import Pairs
-from sameas.engine.vector_search import exact, index_pays, indexed
+from sameas.engine.vector_search import Best, compare_all, exact, index_pays, indexed
 from sameas.engine.workers import spread
 
 LOOKUP_BUDGET = 1000
@@ -35,6 +35,12 @@ def nearest(
     Only rows in `among` are found, and only rows in `asking` (by default the same) search.
     Past the size where comparing all pairs is quicker, the result is approximate.
     """
+    among = among or (np.arange(len(left)), np.arange(len(right)))
+    sizes = len(among[0]), len(among[1])
+    all_ask = all(map(np.array_equal, among, asking or among))
+    if all_ask and min(sizes) and not index_pays(*sizes, device):
+        rows, columns = _compare_once(left[among[0]], right[among[1]], k, device)
+        return Pairs.of(among[0][rows], among[1][columns], (len(left), len(right)))
     return _both_ways(lambda a, b: _search(a, b, k, device), left, right, among, asking)
 
 
@@ -68,11 +74,27 @@ def _both_ways(
     return found
 
 
+def _compare_once(left: Floats, right: Floats, k: int, device: torch.device) -> Sides:
+    """Both ways from one pass over the products."""
+    compare = partial(compare_all, right, k, device, True)
+    forth, back = [], Best.none(torch.empty(len(right)))
+    for number, (found, (scores, finders)) in enumerate(
+        spread(compare, _pieces(left), device.type != "cpu")
+    ):
+        forth.append(found.numbers)
+        back = back.merged(Best(scores, finders + number * PIECE), k)
+    rows, columns = _cells(torch.cat(forth).numpy()), _cells(back.numbers.numpy())
+    return np.concatenate([rows[0], columns[1]]), np.concatenate([rows[1], columns[0]])
+
+
 def _search(queries: Floats, items: Floats, k: int, device: torch.device) -> Sides:
     use_index = index_pays(len(queries), len(items), device)
     search = indexed(items, k) if use_index else exact(items, k, device)
     on_gpu = device.type != "cpu" and not use_index
-    found = np.concatenate(list(spread(search, _pieces(queries), on_gpu)))
+    return _cells(np.concatenate(list(spread(search, _pieces(queries), on_gpu))))
+
+
+def _cells(found: Ints) -> Sides:
     return np.nonzero(found >= 0)[0], found[found >= 0]
 
 

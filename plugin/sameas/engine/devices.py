@@ -24,6 +24,10 @@ def choose_device(name: str) -> torch.device:
     return torch.device(names[0] if name == "auto" else name)
 
 
+def kind_of(device: torch.device) -> str:
+    return "cpu" if device.type == "cpu" else "gpu"
+
+
 def number_format(device: torch.device) -> torch.dtype:
     """bfloat16 where the hardware has it: emulated, it is slower than float32."""
     if device.type == "cuda":

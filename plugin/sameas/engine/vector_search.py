@@ -2,33 +2,73 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from itertools import product
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from xxhash import xxh3_64_intdigest
 
 from sameas.engine.arrays import Floats, Ints, group_ranks
-from sameas.engine.devices import number_format
+from sameas.engine.devices import kind_of, number_format
 
 Search = Callable[[Floats], Ints]
 """From queries (q, d) to the numbers of their best items (q, k), or -1 where there are too few."""
 
 INDEX_PAYS_ABOVE = {"cpu": 100_000, "gpu": 2_000_000}
 """For a query or an item, the index costs about as much as this many exact comparisons."""
-BLOCK_CELLS = 2**24
+TILE = {"cpu": 2048, "gpu": 16384}
+FEWEST_INDEXED = 1000
 LIST_SIZE, LISTS_PROBED, SHORTLIST = 256, 128, 4
 TRAINING_PER_LIST, TRAINING_ROUNDS = 40, 5
 ADDED_AT_ONCE = 65536
 
 
+class Best(NamedTuple):
+    """For each of n rows, the best few of another table: (n, k) scores and numbers."""
+
+    scores: torch.Tensor
+    numbers: torch.Tensor
+
+    @classmethod
+    def none(cls, rows: torch.Tensor) -> "Best":
+        return cls(rows.new_empty(len(rows), 0), rows.new_empty(len(rows), 0, dtype=torch.long))
+
+    @classmethod
+    def among(cls, scores: torch.Tensor, first: int, k: int) -> "Best":
+        values, places = scores.contiguous().topk(min(k, scores.shape[1]), sorted=False)
+        return cls(values, places + first)
+
+    def merged(self, other: "Best", k: int) -> "Best":
+        scores, numbers = (torch.cat(parts, 1) for parts in zip(self, other, strict=True))
+        values, places = Best.among(scores, 0, k)
+        return Best(values, numbers.gather(1, places))
+
+
 def index_pays(queries: int, items: int, device: torch.device) -> bool:
-    cost = INDEX_PAYS_ABOVE["cpu" if device.type == "cpu" else "gpu"]
-    return queries * items > cost * (queries + items)
+    return queries * items > INDEX_PAYS_ABOVE[kind_of(device)] * (queries + items)
 
 
 def exact(items: Floats, k: int, device: torch.device) -> Search:
-    return partial(_compare_all, items, min(k, len(items)), device, number_format(device))
+    return lambda queries: compare_all(items, k, device, False, queries)[0].numbers.numpy()
+
+
+def compare_all(
+    items: Floats, k: int, device: torch.device, both_ways: bool, queries: Floats
+) -> tuple[Best, Best]:
+    """Each query's best items and, from the same products, each item's best queries if wanted."""
+    size = TILE[kind_of(device)]
+    left, right = (
+        torch.tensor(table, dtype=number_format(device), device=device).split(size)
+        for table in (queries, items)
+    )
+    forth, back = list(map(Best.none, left)), list(map(Best.none, right))
+    for i, j in product(range(len(left)), range(len(right))):
+        scores = left[i] @ right[j].T
+        forth[i] = forth[i].merged(Best.among(scores, j * size, k), k)
+        if both_ways:
+            back[j] = back[j].merged(Best.among(scores.T, i * size, k), k)
+    return _stacked(forth), _stacked(back)
 
 
 def indexed(items: Floats, k: int) -> Search:
@@ -39,7 +79,10 @@ def indexed(items: Floats, k: int) -> Search:
     import faiss
 
     kept = _first_copies(items, k)
-    lists, width = max(1, len(kept) // LIST_SIZE), _widened(items[:1]).shape[1]
+    if len(kept) < FEWEST_INDEXED:  # Too few to learn codes from.
+        search = exact(items[kept], k, torch.device("cpu"))
+        return lambda queries: kept[search(queries)]
+    lists, width = len(kept) // LIST_SIZE, _widened(items[:1]).shape[1]
     recipe = f"IVF{lists}_HNSW32,PQ{width // 4}x4fs,Refine(SQ8)"
     index: Any = faiss.index_factory(width, recipe, faiss.METRIC_INNER_PRODUCT)
     inverted: Any = faiss.downcast_index(index.base_index)
@@ -51,15 +94,8 @@ def indexed(items: Floats, k: int) -> Search:
     return partial(_probe, index, np.append(kept, -1), k)
 
 
-def _compare_all(
-    items: Floats, k: int, device: torch.device, dtype: torch.dtype, queries: Floats
-) -> Ints:
-    table = torch.tensor(items, dtype=dtype, device=device).T
-    blocks = torch.tensor(queries, dtype=dtype, device=device).split(
-        max(1, BLOCK_CELLS // len(items))
-    )
-    found = [(block @ table).topk(k, sorted=False).indices for block in blocks]
-    return torch.cat(found).cpu().numpy()
+def _stacked(parts: list[Best]) -> Best:
+    return Best(*(torch.cat(column).cpu() for column in zip(*parts, strict=True)))
 
 
 def _probe(index: Any, numbers: Ints, k: int, queries: Floats) -> Ints:
