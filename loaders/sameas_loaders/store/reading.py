@@ -25,6 +25,8 @@ class StoredGraph:
     name: str
     graph: Graph
     locator: Locator
+    ids: list[str]
+    """Each entity's element id when it was read: a hint, since ids are reused."""
 
     def locate(self, tx: Tx, keys: Iterable[str]) -> dict[str, str]:
         """Map keys to element ids in `tx`, leaving out nodes that went or (keyless) changed."""
@@ -60,7 +62,7 @@ def _read_defined(tx: Tx, info: GraphInfo) -> StoredGraph:
     relations = [Relation(type_, term_name(type_.rpartition("__")[2])) for type_ in types]
     graph = Graph(definition.entities(nodes), relations, triples)
     last_seen = dict(zip(graph.keys, nodes, strict=True))
-    return StoredGraph(info.name, graph, DefinedLocator(definition, last_seen))
+    return StoredGraph(info.name, graph, DefinedLocator(definition, last_seen), list(nodes))
 
 
 def _read_loaded(tx: Tx, info: GraphInfo) -> StoredGraph:
@@ -71,4 +73,4 @@ def _read_loaded(tx: Tx, info: GraphInfo) -> StoredGraph:
     }
     types, triples = export.edges(tx, list(entities), loaded=True)
     graph = Graph(list(entities.values()), list(map(vocabulary.relation, types)), triples)
-    return StoredGraph(info.name, graph, LoadedLocator(info.name))
+    return StoredGraph(info.name, graph, LoadedLocator(info.name), list(entities))
