@@ -97,9 +97,23 @@ def test_an_identifier_decides_a_match_or_forbids_one():
 
 
 def test_an_identifier_that_several_entities_share_decides_nothing():
-    source = graph(node("a", "Emma", isbn="0"), node("b", "Ulysses", isbn="0"))
-    target = graph(node("x", "Ulysses", isbn="0"), node("y", "Emma", isbn="0"))
+    source = graph(node("a", "Emma", isbn="7"), node("b", "Ulysses", isbn="7"))
+    target = graph(node("x", "Ulysses", isbn="7"), node("y", "Emma", isbn="7"))
     assert linked(source, target, identifiers=(("isbn", "isbn"),)) == {("a", "y"), ("b", "x")}
+
+
+@pytest.mark.parametrize("placeholder", ["unknown", "N/A", "TBD", "000-0000"])
+def test_a_placeholder_for_an_identifier_neither_links_nor_forbids(placeholder):
+    source = graph(node("a", "Acme Tools", lei=placeholder), node("b", "Delta Foods", lei="5493"))
+    target = graph(node("x", "Nordwind", lei=placeholder), node("y", "Acme Tools", lei="2138"))
+    assert linked(source, target, identifiers=(("lei", "lei"),)) == {("a", "y")}
+
+
+def test_keys_are_an_identifier_on_request():
+    source = graph(node("http://www.wikidata.org/entity/Q64"), node("Q90"))
+    target = graph(node("x", wikidata="Q64"), node("y", wikidata="Q84"))
+    found = linked(source, target, identifiers=(("key", "wikidata"),))
+    assert found == {("http://www.wikidata.org/entity/Q64", "x")}
 
 
 def test_listed_types_match_only_what_is_listed():
@@ -133,7 +147,7 @@ def test_a_higher_precision_moves_links_to_review():
         ({"method": "erlign"}, "Did you mean 'eralign'"),
         ({"precision": 98}, "precision must be"),
         ({"ignore": ("isnb",)}, "Did you mean 'isbn'"),
-        ({"identifiers": (("isbn", "ISBN"),)}, "Did you mean 'isbn'"),
+        ({"identifiers": (("isbn", "ISBN"),)}, "target property 'ISBN'. Did you mean 'isbn'"),
         ({"match_types": (("Bok", "Book"),)}, "Did you mean 'Book'"),
         ({"device": "abacus"}, "no device 'abacus'"),
         ({"model": "./no/such/model"}, "could not be loaded"),

@@ -14,6 +14,10 @@ _PREFIX = re.compile(
 _PHONE = re.compile(r"\+?[\d\s()./-]+")
 _ISBN_10 = re.compile(r"\d{9}[\dx]")
 _GTIN = re.compile(r"\d{12,14}")
+_PLACEHOLDER = re.compile(
+    r"0+|9{4,}|x{3,}|unknown|none|null|nil|na|tb[acd]|pending|missing|not(?:available|applicable)"
+    r"|unbekannt|keine|inconnu|aucun|desconocido|неизвестно|нет|未知|不明|无|なし|없음"
+)
 LOCAL_DIGITS = 9
 
 
@@ -26,8 +30,13 @@ def comparable(value: str) -> str:
 
 
 def identifier(value: str) -> str:
-    """An ISBN-10 becomes an ISBN-13, and a barcode loses the zeros that pad it."""
+    """An ISBN-10 becomes an ISBN-13, and a barcode loses the zeros that pad it.
+
+    What people type where they have no value becomes "".
+    """
     bare = _bare(value)
+    if _PLACEHOLDER.fullmatch(bare):
+        return ""
     if _ISBN_10.fullmatch(bare):
         digits = [10 if letter == "x" else int(letter) for letter in bare]
         if sum(place * digit for place, digit in enumerate(digits, 1)) % 11 == 0:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
-from sameas.engine.arrays import Ints, distinct
+from sameas.engine.arrays import Ints, distinct, group_ranks
 from sameas_loaders.graph import Graph
 
 Hashes = NDArray[np.uint64]
@@ -14,7 +14,7 @@ MAX_DEPTH = 8
 
 
 def ordered(graph: Graph) -> Graph:
-    """The same graph with entities, relations and triples sorted by content, and no idle relation."""
+    """With entities, relations and triples sorted by content, and no idle relation."""
     entities, relations = colours(graph)
     # Only what nothing tells apart is left to its key. The hash hides any order that keys have.
     graph = graph.take(np.lexsort((hashes(graph.keys), entities)))
@@ -53,6 +53,13 @@ def colours(graph: Graph, known: Ints | None = None) -> tuple[Hashes, Hashes]:
         if classes in (before, len(entities)):
             break
     return entities, relations
+
+
+def tags(graph: Graph) -> Hashes:
+    """A random number for each entity that stays when others come and go, unless namesakes do."""
+    own = hashes(item.name for item in graph.entities)
+    places = group_ranks(np.unique(own, return_inverse=True)[1], np.zeros(len(own)))
+    return _mix(own + places.astype(np.uint64))
 
 
 def hashes(texts: Iterable[str]) -> Hashes:

@@ -15,6 +15,8 @@ from sameas.settings import Knowledge, Settings
 from sameas_loaders.errors import SameasError, unknown
 from sameas_loaders.graph import Graph
 
+SIDES = ("source", "target")
+
 
 @dataclass(frozen=True)
 class Rules:
@@ -55,7 +57,7 @@ def make_rules(source: Graph, target: Graph, settings: Settings, knowledge: Know
     graphs, one_graph = (source, target), source is target
     exclusive = not one_graph, not (one_graph or settings.many_to_one)
     for pair in sorted(knowledge.seeds):
-        for key, graph, side in zip(pair, graphs, ("source", "target"), strict=True):
+        for key, graph, side in zip(pair, graphs, SIDES, strict=True):
             if key not in graph.positions:
                 raise SameasError(f"A seed names {key!r}, which is not a key of the {side} graph.")
     seeds, rejected = (_by_key(known, *graphs) for known in (knowledge.seeds, knowledge.rejected))
@@ -88,21 +90,21 @@ def _identified(rules: Rules) -> Pairs:
 
 
 def _identifier(graphs: tuple[Graph, Graph], properties: tuple[str, str]) -> tuple[Sparse, Sparse]:
-    values: list[list[str]] = []
-    for graph, wanted in zip(graphs, properties, strict=True):
-        known = {name for item in graph.entities for name, _ in item.attributes}
-        if wanted not in known:
-            raise SameasError(unknown("property", wanted, known))
-        values += (
-            [
-                code
-                for name, value in item.attributes
-                if name == wanted and (code := identifier(value))
-            ]
-            for item in graph.entities
-        )
-    both = bags(values)
+    values = chain(*map(_values, graphs, properties, SIDES))
+    both = bags([filter(None, map(identifier, own)) for own in values])
     return both[: len(graphs[0])], both[len(graphs[0]) :]
+
+
+def _values(graph: Graph, wanted: str, side: str) -> list[list[str]]:
+    known = {name for item in graph.entities for name, _ in item.attributes}
+    if wanted in known:
+        return [[value for name, value in e.attributes if name == wanted] for e in graph.entities]
+    if wanted == "key":
+        return [[key] for key in graph.keys]
+    raise SameasError(
+        f"{unknown(f'{side} property', wanted, known)} An identifier is written SOURCE=TARGET "
+        "where its names differ, and 'key' stands for a graph's keys."
+    )
 
 
 def _type_pairings(

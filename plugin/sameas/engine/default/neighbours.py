@@ -11,6 +11,7 @@ from sameas.engine.arrays import Floats, Sparse, sparse
 from sameas.engine.default.facts import Comparison, Facts
 from sameas.engine.default.features import Features
 from sameas.engine.default.vocabulary import alike
+from sameas.engine.ordering import tags
 from sameas.engine.pairs import Pairs
 from sameas.engine.problem import Problem
 from sameas.engine.ranking import Scored
@@ -23,6 +24,7 @@ class Neighbours:
     def __init__(self, problem: Problem) -> None:
         source, target = problem.graphs
         self._facts = _edges(source), _edges(target)
+        self._tags = [(tags(graph) % LABELS).astype(np.int64) for graph in problem.graphs]
         self._walks = [_walk(facts) for facts in self._facts]
         names = [r.name for r in source.relations], [r.name for r in target.relations]
         uses = np.bincount(source.triples[:, 1]), np.bincount(target.triples[:, 1])
@@ -35,7 +37,7 @@ class Neighbours:
     def surroundings(self, pairs: Pairs, anchors: Scored) -> Features:
         """Give both ends of each link one random label, spread it two hops, and compare."""
         rows, columns = anchors.pairs.ends
-        labels = ((rows + 1) * (columns + 1) * 7919 + rows + columns) % LABELS
+        labels = (self._tags[0][rows] + self._tags[1][columns]) % LABELS
         spread = []
         for (walk, returning), end in zip(self._walks, anchors.pairs.ends, strict=True):
             own = _product(sparse(end, labels, anchors.values, (walk.shape[0], LABELS)), _labels())
