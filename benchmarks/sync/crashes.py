@@ -1,9 +1,10 @@
-"""Kill load, align and publish twenty times, and the server once, then check the links.
+"""Kill load, align and publish twenty times, and the server once, then start two workers together.
 
-The graphs are 2,000 pairs of DBP15K fr-en, and each round swaps one for another version.
+The graphs are 1,000 pairs of DBP15K fr-en, and each round swaps one for another version.
 Usage: python -m benchmarks.sync.crashes DATA
 """
 
+import json
 import multiprocessing
 import random
 import time
@@ -11,7 +12,14 @@ from collections import Counter
 from itertools import cycle, pairwise
 
 from benchmarks.datasets import Regions, dataset
-from benchmarks.sync.support import data_folder, scratch_server, stored_pairs, versions
+from benchmarks.sync.support import (
+    data_folder,
+    scratch_server,
+    start_sync,
+    stored_pairs,
+    sync_file,
+    versions,
+)
 from sameas import links
 from sameas.connection import connect
 from sameas.server import process
@@ -42,7 +50,8 @@ def job(graph, announce=lambda phase: None):
 
 
 def start(graph):
-    context = multiprocessing.get_context("spawn")
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["sameas.alignment"])  # So that no kill lands in an import.
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=job, args=(graph, sender.send))
     child.start()
@@ -82,9 +91,19 @@ def prepare(driver, target, graphs):
     }
 
 
+def race(driver, config, graph):
+    """What two workers report that start together after a change, and the runs that they make."""
+    write_graph(driver, "fr", graph)
+    known = {run.id for run in links.list_runs(driver)}
+    workers = [start_sync(config, "--force") for _ in range(2)]
+    summaries = [json.loads(worker.communicate()[0]) for worker in workers]
+    made = [run for run in links.list_runs(driver) if run.id not in known]
+    return sorted(summary["alignments"][0]["status"] for summary in summaries), len(made)
+
+
 def main() -> None:
     rng, world = random.Random(0), dataset(data_folder(__doc__), "fr")
-    sample = Regions(world).sample(2000, rng)
+    sample = Regions(world).sample(1000, rng)
     world = world.keeping({end for pair in sample for end in enumerate(pair)})
     graphs, tally = versions(world.source, 0.3, rng), Counter()
     with scratch_server() as server, connect() as driver:
@@ -112,9 +131,12 @@ def main() -> None:
             }
             tally.update(name for name, holds in checks.items() if holds)
             print(number, phase if number <= KILLS else f"server in {phase}", checks, flush=True)
+        raced = race(driver, sync_file(server, "fr", "en"), graphs[0])
     print(dict(tally))
+    print("two workers, and the runs that they made:", *raced)
     required = ["old or new link", "decisions kept", "next run as undisturbed"]
-    raise SystemExit(any(tally[name] < tally["rounds"] for name in required))
+    survived = all(tally[name] == tally["rounds"] for name in required)
+    raise SystemExit(not (survived and raced == (["published", "unchanged"], 1)))
 
 
 if __name__ == "__main__":

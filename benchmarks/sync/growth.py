@@ -1,20 +1,24 @@
 """ContEA zh-en over its five batches of growth: Hits@1 of syncs against full runs.
 
-The graphs have no names, so the training links are the seeds.
+The graphs have no names, so the training links are the seeds. Each step builds on the one before,
+and is incremental even where a sync would choose a full run. The full run is made where a sync
+would not, and at the end. It all runs in memory, since the database has no part in the result.
 Usage: python -m benchmarks.sync.growth DATA
 """
 
 import gzip
+from collections.abc import Iterator
 from pathlib import Path
-from time import perf_counter
+from time import process_time
 
-from benchmarks.sync.support import data_folder, scratch_server
-from sameas import links
-from sameas.connection import connect
+from benchmarks.sync.support import data_folder
+from sameas.alignment import align_graphs
 from sameas.evaluation import evaluate
+from sameas.links import incremental
+from sameas.results import Alignment
+from sameas.settings import Knowledge, Settings
 from sameas_loaders.graph import Graph, Relation, entity
 from sameas_loaders.names import term_name
-from sameas_loaders.store.loading import write_graph
 
 STAGES = ["base", *(f"batch{number}" for number in range(1, 6))]
 
@@ -24,32 +28,43 @@ def rows(path: Path) -> list[tuple[str, ...]]:
         return [tuple(line.rstrip("\n").split("\t")) for line in lines]
 
 
-def main() -> None:
-    folder = data_folder(__doc__) / "contea_zh_en"
+def growing(folder: Path, side: int) -> Iterator[Graph]:
     relations = {key: Relation(iri, term_name(iri)) for key, iri in rows(folder / "rel_ids.gz")}
-    seeds, gold = rows(folder / "train_links.gz"), rows(folder / "test_links.gz")
-    triples = {"zh": [], "en": []}
-    print("stage\tentities\tworked on\tgold\tsync Hits@1\tfull Hits@1\tsync s\tfull s")
-    with scratch_server(), connect() as driver:
-        for stage in STAGES:
-            keys = {}
-            for side, (name, grown) in enumerate(triples.items(), 1):
-                added = rows(folder / f"{stage}_triples_{side}.gz")
-                grown += [(head, relations[relation], tail) for head, relation, tail in added]
-                keys[name] = {key for head, _, tail in grown for key in (head, tail)}
-                write_graph(driver, name, Graph.of(map(entity, sorted(keys[name])), grown))
-            present = [(s, t) for s, t in gold if s in keys["zh"] and t in keys["en"]]
-            start = perf_counter()
-            synced = links.update(driver, "zh", "en", seeds=seeds)
-            middle = perf_counter()
-            everything = sum(synced.entities)
-            full = synced
-            if synced.reconsidered < everything:
-                full = links.align(driver, "zh", "en", seeds=seeds, dry_run=True)
-            hits = [f"{evaluate(run.alignment.links, present).hits1:.3f}" for run in (synced, full)]
-            seconds = [f"{took:.0f}" for took in (middle - start, perf_counter() - middle)]
-            counts = everything, synced.reconsidered, len(present)
-            print(stage, *counts, *hits, *seconds, sep="\t", flush=True)
+    triples = []
+    for stage in STAGES:
+        added = rows(folder / f"{stage}_triples_{side}.gz")
+        triples += [(head, relations[relation], tail) for head, relation, tail in added]
+        keys = {key for head, _, tail in triples for key in (head, tail)}
+        yield Graph.of(map(entity, sorted(keys)), triples)
+
+
+def present(path: Path, source: Graph, target: Graph) -> frozenset[tuple[str, str]]:
+    return frozenset(
+        (s, t) for s, t in rows(path) if s in source.positions and t in target.positions
+    )
+
+
+def main() -> None:
+    folder, before = data_folder(__doc__) / "contea_zh_en", None
+    usual, incremental.LARGEST_FOCUS = incremental.LARGEST_FOCUS, 1
+    for stage, source, target in zip(STAGES, growing(folder, 1), growing(folder, 2), strict=True):
+        graphs, everything = (source, target), len(source) + len(target)
+        knowledge = Knowledge(present(folder / "train_links.gz", *graphs))
+        gold = present(folder / "test_links.gz", *graphs)
+        prints, start = incremental.fingerprints(graphs, knowledge), process_time()
+        synced, worked_on = incremental.realign(graphs, Settings(), knowledge, prints, before)
+        before = prints, synced.links
+        print(f"{stage}: {everything:,} entities, {worked_on / everything:.0%} in doubt")
+        report("incremental", synced, gold, start)
+        if worked_on <= usual * everything or stage == STAGES[-1]:
+            start = process_time()
+            report("full", align_graphs(*graphs, Settings(), knowledge), gold, start)
+
+
+def report(kind: str, alignment: Alignment, gold, start: float) -> None:
+    seconds, scores = process_time() - start, evaluate(alignment.links, gold)
+    figures = f"Hits@1 {scores.hits1:.3f}, precision {scores.precision:.3f}, F1 {scores.f1:.3f}"
+    print(f"  {kind}: {figures}, {seconds:.0f} CPU s", flush=True)
 
 
 if __name__ == "__main__":

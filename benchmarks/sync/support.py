@@ -3,15 +3,18 @@
 import argparse
 import os
 import random
+import subprocess
+import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from sameas.server import LocalServer
+from sameas.server import LocalServer, process
 from sameas_loaders.graph import Graph
 
 
@@ -35,6 +38,23 @@ def scratch_server() -> Iterator[LocalServer]:
             yield server
         finally:
             server.stop()
+
+
+def stopwatch(server: LocalServer) -> Callable[[], np.ndarray]:
+    """Reads wall seconds, and CPU seconds of this process, its ended children and the server."""
+    jvm = process.find(server.folder)
+    return lambda: np.array([time.perf_counter(), sum(os.times()[:4]) + sum(jvm.cpu_times()[:2])])
+
+
+def start_sync(config: Path, *options: str) -> subprocess.Popen:
+    command = [sys.executable, "-c", "from sameas.cli import main; main()", "sync", str(config)]
+    return subprocess.Popen([*command, "--once", *options], stdout=subprocess.PIPE)
+
+
+def sync_file(server: LocalServer, source: str, target: str) -> Path:
+    config = server.folder / "sync.toml"
+    config.write_text(f'[[alignment]]\nsource = "{source}"\ntarget = "{target}"\n')
+    return config
 
 
 def versions(graph: Graph, share: float, rng: random.Random) -> tuple[Graph, Graph]:

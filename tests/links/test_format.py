@@ -42,7 +42,7 @@ def stored(world):
 
 def test_its_links_and_runs_can_be_read_finished_and_undone(stored):
     stored.decide("undo", "a1 b1")
-    assert stored.pairs("MAYBE_SAME_AS") == ["a1 b1", "a1 b2"]
+    assert stored.pairs("MAYBE_SAME_AS") == ["a1 b1", "a1 b3"]
     table = links.stored_links(stored.driver, "a", "b", rejected=True)
     assert table.select("source", "target_name", "status", "decided_by").rows() == [
         ("a0", "B0", "linked", None),
@@ -52,7 +52,7 @@ def test_its_links_and_runs_can_be_read_finished_and_undone(stored):
     ]
     assert [run.state for run in links.list_runs(stored.driver)] == ["current", "replaced"]
     links.rollback(stored.driver, "a", "b")
-    assert (stored.pairs(), stored.pairs("MAYBE_SAME_AS")) == (["a0 b0"], ["a1 b1", "a1 b2"])
+    assert (stored.pairs(), stored.pairs("MAYBE_SAME_AS")) == (["a0 b0"], ["a1 b1", "a1 b3"])
 
 
 def test_its_job_runs_with_its_decisions(stored):

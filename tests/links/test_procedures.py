@@ -1,7 +1,7 @@
 import pytest
 
+from benchmarks.sync.procedures import grow, profiles
 from sameas.links import procedures
-from sameas_cypher import statement
 
 
 @pytest.fixture
@@ -75,21 +75,9 @@ def test_decisions_in_cypher(aligned):
     assert (aligned.pairs(), len(aligned.pairs("NOT_SAME_AS"))) == ([], 4)
 
 
-def operators(plan):
-    yield plan["operatorType"].partition("@")[0]
-    for child in plan.get("children", []):
-        yield from operators(child)
-
-
-def test_no_procedure_scans(aligned):
-    aligned.query("CALL db.awaitIndexes()")
-    a, b = (aligned.node(key).element_id for key in ("a2", "b2"))
-    parameters = {"node": a, "other": b, "source": a, "target": b, "limit": 5, "config": {}}
-    parameters |= {"by": "qa", "decision": "accepted"}
-    names = "matches cluster neighbors explain relations runs review_list review_decide review_undo"
-    scans = {}
-    for name in [*names.split(), "align", "jobs"]:
-        text = "EXPLAIN " + statement(f"procedures/{name}")
-        plan = aligned.driver.execute_query(text, parameters).summary.plan
-        scans[name] = [operator for operator in operators(plan) if "Scan" in operator]
-    assert not any(scans.values()), scans
+def test_no_procedure_scans_or_reads_more_of_a_larger_graph(sameas_driver):
+    grow(sameas_driver, 0, 1000)
+    small = profiles(sameas_driver)
+    grow(sameas_driver, 1000, 3000)
+    assert profiles(sameas_driver) == small
+    assert {call: scans for call, (hits, scans) in small.items() if scans or not hits} == {}

@@ -115,7 +115,8 @@ def test_rollback_restores_links_exactly(world):
 
 def test_only_the_stated_number_of_runs_is_kept(world):
     policy = Policy(incremental=False, keep_runs=2)
-    ids = [links.update(world.driver, "a", "b", policy=policy).id for _ in range(3)]
+    ids = [links.update(world.driver, "a", "b", policy=policy).id]
+    ids += [world.align("ab").id for _ in range(2)]
     assert [run.id for run in links.list_runs(world.driver)] == [ids[2], ids[1]]
     assert {id_ for (id_,) in world.query("MATCH (t:SameasTable) RETURN t.runId")} == {*ids[1:]}
     links.rollback(world.driver, "a", "b")

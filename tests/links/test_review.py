@@ -5,6 +5,7 @@ from sameas import links
 from sameas.cli.links import app
 from sameas.settings import Settings
 from sameas_loaders.errors import SameasError
+from sameas_loaders.progress import listening
 from tests.links.support import twins
 
 DOUBTS = {"a0 b0": 0.99, "a1 b1": 0.5, "a1 b2": 0.4, "a2 b1": 0.35}
@@ -89,6 +90,17 @@ def test_a_decision_made_while_a_run_computes_stands(world, monkeypatch):
     monkeypatch.setattr("sameas.alignment.align_graphs", engine)
     world.align("ab", twins(range(4)))
     assert world.pairs() == ["a1 b3", "a2 b2"]
+
+
+def test_a_decision_made_while_a_run_publishes_stands(world):
+    def listener(items, description):
+        if description == "Publishing":
+            world.decide("accept", "a1 b3")
+        return items
+
+    with listening(listener):
+        world.align("ab", twins(range(4)))
+    assert world.pairs() == ["a0 b0", "a1 b3", "a2 b2"]
 
 
 def test_a_users_own_links_are_knowledge_and_never_change(world):

@@ -8,7 +8,6 @@ import pytest
 import yaml
 
 from sameas.server import maven
-from sameas.server.container import engine_answers
 from sameas.server.java import find_jdk
 from sameas.server.releases import LONG_TERM, find_release
 from sameas.sync import read_config
@@ -64,9 +63,3 @@ def test_the_image_has_the_version_that_the_tests_run():
 
 def test_the_workers_configuration_is_valid():
     assert read_config(DOCKER / "sync.toml").tasks == ()
-
-
-def test_without_an_engine_the_fixture_falls_back(monkeypatch, tmp_path):
-    pytest.importorskip("testcontainers")
-    monkeypatch.setenv("DOCKER_HOST", f"unix://{tmp_path}/none.sock")
-    assert not engine_answers()

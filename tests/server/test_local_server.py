@@ -20,6 +20,7 @@ from sameas.connection import connect
 from sameas.server import LocalServer, Login, process
 from sameas.server.releases import LONG_TERM
 from sameas_loaders.errors import SameasError
+from tests.pages import run_page
 
 CLIENT = """
 from sameas.connection import connect
@@ -146,8 +147,9 @@ def test_data_survives_a_kill_and_the_loss_of_the_port(server):
         assert driver.execute_query("MATCH (n:LastWrite) RETURN n").records
 
 
-def test_stop_ends_the_process(server):
-    assert "Stopped" in sameas_server("stop")
+def test_the_manuals_examples_run_and_stop_ends_the_process(server, tmp_path):
+    printed = run_page("server.md", tmp_path)
+    assert all(part in printed for part in ("Neo4j/", "is running", "Stopped", "procedures.jar"))
     assert process.find(server.folder) is None
     assert "not running" in sameas_server("stop")
 

@@ -162,6 +162,12 @@ def test_align_queues_a_job(query):
     assert (job["jobId"], job["target"], job["state"]) == (ticket["jobId"], "fr", "queued")
 
 
+def test_a_jar_does_not_write_to_a_newer_format(query):
+    query("CREATE (:SameasStore {name: 'sameas', format: 99})")
+    with pytest.raises(ClientError, match="format 99, which is newer than these procedures"):
+        query("CALL sameas.align('de', 'fr')")
+
+
 def test_a_read_transaction_cannot_queue_a_job(driver):
     with pytest.raises(ClientError, match=r"(?i)write|writing"):
         driver.execute_query("CALL sameas.align('de', 'fr')", routing_="r")

@@ -73,6 +73,7 @@ def test_one_pass_has_exit_codes_and_a_summary(world, config):
     assert once(path) == (3, ["stopped"])
     assert once(config(A_WITH_B.replace('"b"', '"z"') + A_WITH_B)) == (1, ["failed", "stopped"])
     assert len(world.pairs()) == 4
+    assert (once(config(A_WITH_B), "--force"), world.pairs()) == ((0, ["published"]), ["a0 b0"])
 
 
 def test_a_sync_without_a_change_imports_no_torch(world, config):

@@ -59,6 +59,20 @@ def test_a_living_holder_keeps_its_lease(world, monkeypatch):
             pass
 
 
+def test_a_holder_that_freezes_in_a_transaction_loses_its_lease(world, monkeypatch):
+    monkeypatch.setattr("sameas.links.lease.SECONDS", 2)
+    monkeypatch.setattr(Writer, "_keep_alive", lambda *_: None)
+
+    def frozen(tx):
+        tx.run("CREATE (:Late)").consume()
+        with Writer(world.driver).holding("x"):
+            pass
+
+    with Writer(world.driver).holding("x") as writer, pytest.raises(SameasError):
+        writer.write(frozen)
+    assert world.query("MATCH (n:Late) RETURN n") == []
+
+
 def test_the_next_command_finishes_what_a_killed_one_began(world):
     world.align("ab", twins(range(4)))
     before = world.state()

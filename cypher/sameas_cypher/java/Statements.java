@@ -28,7 +28,7 @@ final class Statements {
             Transaction tx, String file, Class<R> row, Object... parameters) {
         List<String> columns =
                 Arrays.stream(row.getRecordComponents()).map(RecordComponent::getName).toList();
-        Result result = tx.execute(TEXTS.computeIfAbsent(file, Statements::load), map(parameters));
+        Result result = tx.execute(text(file + ".cypher"), map(parameters));
         Constructor<?> constructor = row.getConstructors()[0];
         return result.stream().map(values -> row.cast(construct(constructor, columns, values)));
     }
@@ -36,7 +36,20 @@ final class Statements {
     /** Like {@link #read}, but the statement runs to its end even if no row is asked for. */
     static <R extends Record> Stream<R> write(
             Transaction tx, String file, Class<R> row, Object... parameters) {
+        checkFormat(tx);
         return read(tx, file, row, parameters).toList().stream();
+    }
+
+    /** An upgrade of sameas does not replace a jar that was copied by hand. */
+    private static void checkFormat(Transaction tx) {
+        try (Result result = tx.execute(text("read_format.cypher"))) {
+            if (result.next().get(result.columns().get(0)) instanceof Long stored
+                    && stored > Long.parseLong(text("format"))) {
+                throw new IllegalStateException(
+                        "This database holds sameas data in format " + stored + ", which is newer"
+                                + " than these procedures. Replace them with `sameas server jar`.");
+            }
+        }
     }
 
     /** A string argument cannot default to null, so an omitted one arrives empty. */
@@ -62,8 +75,12 @@ final class Statements {
         }
     }
 
+    private static String text(String file) {
+        return TEXTS.computeIfAbsent(file, Statements::load);
+    }
+
     private static String load(String file) {
-        try (InputStream text = Statements.class.getResourceAsStream(file + ".cypher")) {
+        try (InputStream text = Statements.class.getResourceAsStream(file)) {
             return new String(text.readAllBytes(), UTF_8);
         } catch (IOException error) {
             throw new UncheckedIOException(error);

@@ -1,6 +1,6 @@
 // Accept or reject a pair. What this changes is marked, so that review_undo can put it back.
 // The lock makes a decision and a batch of a publish take turns.
-MERGE (lock:SameasLease {name: 'publishing'}) SET lock.touched = timestamp()
+MERGE (lock:SameasLease {name: 'publishing'}) SET lock.decisions = coalesce(lock.decisions, 0) + 1
 WITH lock
 MATCH (a) WHERE elementId(a) = $source
 MATCH (b) WHERE elementId(b) = $target
@@ -37,7 +37,8 @@ CALL (a, b, old, id, outcome) {
 
 // After a change of mind, what the earlier decision held back is open to review again.
 CALL (id, outcome) {
-  MATCH ()-[held:MAYBE_SAME_AS {heldBy: id}]->() WHERE outcome = $decision
+  MATCH ()-[held:MAYBE_SAME_AS {heldBy: id}]->() USING INDEX SEEK held:MAYBE_SAME_AS(heldBy)
+  WHERE outcome = $decision
   REMOVE held.conflict
 }
 

@@ -3,7 +3,7 @@ MATCH (a:SameasAlignment) WHERE a.name > ''
 WITH a.name AS alignment
 WHERE all(name IN [$source, $target] WHERE name IS NULL OR name IN [a.source, a.target])
 CALL (alignment) {
-  MATCH ()-[link:MAYBE_SAME_AS]->()
+  MATCH ()-[link:MAYBE_SAME_AS]->() USING INDEX SEEK link:MAYBE_SAME_AS(alignment, confidence)
   WHERE link.alignment = alignment AND link.confidence >= 0
     AND coalesce(link.conflict, '') <> 'another partner was accepted'
   RETURN link ORDER BY link.alignment DESC, link.confidence DESC LIMIT $limit

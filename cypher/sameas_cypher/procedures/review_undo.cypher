@@ -1,5 +1,5 @@
 // Take back the decision on a pair, and restore the links that it replaced or held back.
-MERGE (lock:SameasLease {name: 'publishing'}) SET lock.touched = timestamp()
+MERGE (lock:SameasLease {name: 'publishing'}) SET lock.decisions = coalesce(lock.decisions, 0) + 1
 WITH lock
 MATCH (a) WHERE elementId(a) = $source
 MATCH (b) WHERE elementId(b) = $target
@@ -7,7 +7,7 @@ WITH a, b, head([(a)-[r:SAME_AS|NOT_SAME_AS]-(b) WHERE r.decisionId IS NOT NULL 
 WITH a, b, decided, decided.decisionId AS id, decided.decidedAt AS at
 
 CALL (decided, id, at) {
-  OPTIONAL MATCH ()-[held:MAYBE_SAME_AS {heldBy: id}]->()
+  OPTIONAL MATCH ()-[held:MAYBE_SAME_AS {heldBy: id}]->() USING INDEX SEEK held:MAYBE_SAME_AS(heldBy)
   WITH collect(held) AS held
   UNWIND [r IN held + [decided] WHERE r IS NOT NULL] AS r
   WITH r, startNode(r) AS source, endNode(r) AS target

@@ -19,6 +19,9 @@ def sync(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="One pass that only says what would change.")
     ] = False,
+    force: Annotated[
+        bool, typer.Option("--force", help="One pass that may remove any share of the links.")
+    ] = False,
 ) -> None:
     """Keep alignments current, and run the jobs that CALL sameas.align queues.
 
@@ -30,7 +33,8 @@ def sync(
 
     listed = read_config(config)
     with connect() as driver:
-        if once or full or dry_run:
+        if once or full or dry_run or force:
+            listed = listed.with_policy(max_removal=1) if force else listed
             outcomes = sync(driver, listed, full=full, dry_run=dry_run)
             code = exit_code(outcomes)
             print(json.dumps({"ok": code == 0, "alignments": list(map(asdict, outcomes))}))

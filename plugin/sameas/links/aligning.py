@@ -19,7 +19,6 @@ from sameas.links.plan import Changes, Plan, make_plan
 from sameas.links.proposals import PROPOSAL_SCHEMA, among, carry_over, propose
 from sameas.links.publishing import exclusive, publish, publishing, restore
 from sameas.links.runs import (
-    KEPT_RUNS,
     NO_RUN,
     Run,
     RunRecord,
@@ -50,7 +49,8 @@ class Policy:
     """Work only on what has changed, and make no run if nothing has."""
     max_removal: float = 0.25
     """The share of the accepted links that one run may remove."""
-    keep_runs: int = KEPT_RUNS
+    keep_runs: int | None = None
+    """How many runs the alignment keeps from now on. None leaves that as it is."""
     dry_run: bool = False
 
 
@@ -93,9 +93,9 @@ def update(
         clock = _Clock()
         with clock.timing("export"):
             inputs = Inputs.read(driver, (source, target), settings, seeds)
-            state = read_alignments(driver).get(name)
+            digest, state = inputs.digest, read_alignments(driver).get(name)
             previous = find_run(driver, state.current) if state else None
-        if policy.incremental and state and state.digest == inputs.digest:
+        if policy.incremental and state and state.digest == digest:
             return restore(writer, inputs.pair, previous)
         return _run(writer, inputs, previous, policy, clock)
 
@@ -178,7 +178,7 @@ def _guard(inputs: Inputs, old: pl.DataFrame, new: pl.DataFrame, max_removal: fl
         raise MassRemovalError(
             f"This would remove {len(lost):,} of the {len(before):,} links of {inputs.pair.name}, "
             f"more than the {max_removal:.0%} allowed; {gone:,} of them have lost an entity. "
-            "Nothing was changed. If this is right, run `sameas align` or raise max_removal."
+            "Nothing was changed. If this is right, sync with --force or raise max_removal."
         )
 
 

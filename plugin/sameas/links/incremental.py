@@ -10,12 +10,38 @@ from numpy.typing import NDArray
 from xxhash import xxh3_64_intdigest
 
 from sameas.links.clusters import components
+from sameas.links.pair import mapped
 from sameas.results import Alignment
-from sameas.settings import Knowledge
+from sameas.settings import Knowledge, Settings
 from sameas_loaders.graph import Graph
 
 SIDES = ("source", "target")
+LARGEST_FOCUS = 0.5
+"""When more than this share of the entities is in doubt, a full run costs little more."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def realign(
+    graphs: tuple[Graph, Graph],
+    settings: Settings,
+    knowledge: Knowledge,
+    prints: pl.DataFrame,
+    before: tuple[pl.DataFrame, pl.DataFrame] | None,
+) -> tuple[Alignment, int]:
+    """Align the graphs, and count the entities worked on.
+
+    `prints` are their fingerprints, and `before` an earlier run's fingerprints and candidates.
+    """
+    from sameas.alignment import align_graphs  # It imports torch.
+
+    everything = sum(map(len, graphs))
+    if before:
+        narrowed = narrow(graphs, knowledge, (before[0], prints), before[1])
+        doubtful = sum(map(len, narrowed.focus or ()))
+        if doubtful <= LARGEST_FOCUS * everything:
+            fresh = align_graphs(*graphs, settings, narrowed)
+            return merge(graphs, narrowed, before[1], fresh), doubtful
+    return align_graphs(*graphs, settings, knowledge), everything
 
 
 def fingerprints(graphs: tuple[Graph, Graph], knowledge: Knowledge) -> pl.DataFrame:
@@ -101,6 +127,7 @@ def merge(
     ).with_columns(
         status=pl.when(taken, status="review").then(pl.lit("unlinked")).otherwise("status"),
         rank=pl.col("rank").rank("ordinal").over("source").cast(pl.Int32),
+        target_name=mapped("target", {item.key: item.name for item in graphs[1].entities}),
     )
     links = pl.concat([kept, new]).sort("source", "rank")
     partners = float(links.filter(rank=1)["confidence"].sum())

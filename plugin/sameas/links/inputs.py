@@ -22,8 +22,6 @@ from sameas_loaders.graph import Graph
 from sameas_loaders.store import database, read_graph
 
 VERSION = version("sameas")
-LARGEST_FOCUS = 0.5
-"""When more than this share of the entities is in doubt, a full run costs little more."""
 
 
 @dataclass(frozen=True)
@@ -82,19 +80,13 @@ class Inputs:
         return digest.hexdigest()
 
     def solve(self, driver: Driver, base: RunRecord | None) -> tuple[Alignment, int]:
-        """Align the graphs, and count the entities worked on: all but what `base` has settled."""
-        from sameas.alignment import align_graphs  # It imports torch.
-
-        everything = sum(map(len, self.graphs))
+        """Align the graphs, but for what `base` has settled, and count the entities worked on."""
+        before = None
         if base and self._continues(base):
-            old = read_table(driver, base, "candidates")
-            prints = read_table(driver, base, "entities"), self.entities
-            narrowed = incremental.narrow(self.graphs, self.knowledge, prints, old)
-            doubtful = sum(map(len, narrowed.focus or ()))
-            if doubtful <= LARGEST_FOCUS * everything:
-                fresh = align_graphs(*self.graphs, self.settings, narrowed)
-                return incremental.merge(self.graphs, narrowed, old, fresh), doubtful
-        return align_graphs(*self.graphs, self.settings, self.knowledge), everything
+            before = read_table(driver, base, "entities"), read_table(driver, base, "candidates")
+        return incremental.realign(
+            self.graphs, self.settings, self.knowledge, self.entities, before
+        )
 
     def _continues(self, run: RunRecord) -> bool:
         # Untouched links take their entities out of the search, which is right only one to one.

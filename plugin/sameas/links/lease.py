@@ -11,7 +11,7 @@ from typing import TypeVar
 from uuid import uuid4
 
 import psutil
-from neo4j import Driver
+from neo4j import Driver, unit_of_work
 
 from sameas_loaders.errors import SameasError
 from sameas_loaders.store import database
@@ -53,6 +53,8 @@ class Writer:
     def write(self, work: Callable[[Tx], T]) -> T:
         """Run `work` in a transaction that locks the leases, so nobody can take them meanwhile."""
 
+        # The server cannot tell a frozen holder from a slow one, and would keep its locks for ever.
+        @unit_of_work(timeout=SECONDS)
         def fenced(tx: Tx) -> T:
             [(held,)] = database.run(
                 tx, "links/lease_renew", names=self.leases, token=self.token, seconds=SECONDS

@@ -6,6 +6,7 @@ import polars as pl
 
 from sameas.links.clusters import CROSSES_REJECTION, JOINS_ONE_GRAPH, conflicts
 from sameas.links.pair import BY_PEOPLE, MAYBE, NOT_SAME, SAME, Pair, both_ways, live_links
+from sameas_loaders.store import database
 from sameas_loaders.store.database import Tx
 
 ENDS = ["start", "end"]
@@ -39,6 +40,8 @@ class Plan:
     """Links of other alignments to hold back for review, or to let through again."""
     by_people: int
     """How many links people have made or accepted between the two graphs."""
+    decisions: int
+    """How often anyone had decided when the plan was made."""
 
     @property
     def changes(self) -> Changes:
@@ -49,6 +52,10 @@ class Plan:
             removed=len(self.remove) - updated,
             unchanged=len(self.wanted) - len(self.create),
         )
+
+    @property
+    def adds(self) -> bool:
+        return bool(len(self.create) or len(self.retype.filter(type=SAME)))
 
     @property
     def difference(self) -> pl.DataFrame:
@@ -62,6 +69,7 @@ class Plan:
 
 
 def make_plan(tx: Tx, pair: Pair, proposals: pl.DataFrame, many_to_one: bool) -> Plan:
+    decisions = count_decisions(tx)
     live = live_links(tx)
     people = pair.between(tx, live.filter(BY_PEOPLE))
     graphs = {"sourceGraph": pl.lit(pair.source), "targetGraph": pl.lit(pair.target)}
@@ -102,7 +110,13 @@ def make_plan(tx: Tx, pair: Pair, proposals: pl.DataFrame, many_to_one: bool) ->
             foreign, on=["id", "type"], how="anti"
         ),
         by_people=len(standing[0]),
+        decisions=decisions,
     )
+
+
+def count_decisions(tx: Tx) -> int:
+    [(decisions,)] = database.run(tx, "links/count_decisions")
+    return int(decisions)
 
 
 def _undecided(

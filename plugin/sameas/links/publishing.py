@@ -15,7 +15,7 @@ from neo4j import Driver
 from sameas.links.clusters import components
 from sameas.links.lease import BusyError, Writer
 from sameas.links.pair import MAYBE, SAME, Pair, alignment_name
-from sameas.links.plan import ENDS, Changes, Plan, make_plan
+from sameas.links.plan import ENDS, Changes, Plan, count_decisions, make_plan
 from sameas.links.proposals import PROPOSAL_SCHEMA
 from sameas.links.runs import (
     NO_RUN,
@@ -83,12 +83,9 @@ def rollback(
 
 def restore(writer: Writer, pair: Pair, run: RunRecord | None) -> Changes:
     """Publish a kept run, or no links at all. A writer without a lease only counts."""
-    proposals = PROPOSAL_SCHEMA.to_frame()
-    if run:
-        pair, proposals = pair.starting_at(run.source), read_table(writer.driver, run, "proposals")
-    many_to_one = bool(run and run.settings["many_to_one"])
+    pair = pair.starting_at(run.source) if run else pair
     with publishing(writer) as publisher:
-        plan = database.read(writer.driver, lambda tx: make_plan(tx, pair, proposals, many_to_one))
+        plan = _plan_of(writer.driver, pair, run)
         state = find_alignment(writer.driver, pair.source, pair.target)
         if writer.leases and (
             plan.changes.any or state.pending is not None or state.current != _id(run)
@@ -100,11 +97,12 @@ def restore(writer: Writer, pair: Pair, run: RunRecord | None) -> Changes:
 
 def publish(writer: Writer, pair: Pair, plan: Plan, run: RunRecord | None) -> None:
     """Carry out the plan of the pending run, and make that run the current one."""
-    # Links of other alignments make room first, and are let through last.
-    _retype(writer, plan.retype.filter(type=MAYBE))
-    for remove, create in track(_transactions(plan), "Publishing"):
-        writer.write(partial(_replace, pair=pair, remove=remove, create=create))
-    _retype(writer, plan.retype.filter(type=SAME))
+    _carry_out(writer, pair, plan)
+    last = plan
+    # A decision that came after the plan could not displace the links that were still to come.
+    while last.adds and database.read(writer.driver, count_decisions) != last.decisions:
+        last = _plan_of(writer.driver, pair, run)
+        _carry_out(writer, pair, last)
     relations = read_table(writer.driver, run, "relations").filter(rank=1).to_dicts() if run else []
     writer.execute("links/finish_publish", alignment=pair.name, runId=_id(run), relations=relations)
     if len(plan.remove):
@@ -125,6 +123,20 @@ def _finish_pending(writer: Writer, name: str) -> None:
     if state and state.pending is not None:
         pair = Pair.open(writer.driver, state.source, state.target)
         restore(writer, pair, find_run(writer.driver, state.pending))
+
+
+def _plan_of(driver: Driver, pair: Pair, run: RunRecord | None) -> Plan:
+    proposals = read_table(driver, run, "proposals") if run else PROPOSAL_SCHEMA.to_frame()
+    many_to_one = bool(run and run.settings["many_to_one"])
+    return database.read(driver, lambda tx: make_plan(tx, pair, proposals, many_to_one))
+
+
+def _carry_out(writer: Writer, pair: Pair, plan: Plan) -> None:
+    # Links of other alignments make room first, and are let through last.
+    _retype(writer, plan.retype.filter(type=MAYBE))
+    for remove, create in track(_transactions(plan), "Publishing"):
+        writer.write(partial(_replace, pair=pair, remove=remove, create=create))
+    _retype(writer, plan.retype.filter(type=SAME))
 
 
 def _id(run: RunRecord | None) -> str:

@@ -14,7 +14,6 @@ from sameas.links.plan import Changes
 from sameas.results import Alignment
 from sameas_loaders.store import database
 
-KEPT_RUNS = 10
 ROWS_PER_PART = 200_000
 NO_RUN = ""
 """The id of the time before an alignment's first run."""

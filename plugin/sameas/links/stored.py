@@ -15,9 +15,7 @@ from sameas_loaders.store import database
 from sameas_loaders.store.database import BATCH, Tx
 
 _PROVENANCE = ["method", "run_id", "conflict", "decided_by", "decided_at"]
-STORED_SCHEMA = pl.Schema(
-    LINK_SCHEMA | dict.fromkeys([*_PROVENANCE, "source_name", "target_name"], pl.String())
-)
+STORED_SCHEMA = pl.Schema(LINK_SCHEMA | dict.fromkeys(_PROVENANCE, pl.String()))
 DISPLACED = "another partner was accepted"
 
 

@@ -16,6 +16,7 @@ from sameas.server import maven
 from sameas.server.java import find_jdk
 from sameas.server.releases import LONG_TERM, find_release
 from sameas_loaders.errors import SameasError
+from sameas_loaders.store.database import FORMAT
 
 JAR_NAME = "sameas-procedures.jar"
 _SOURCES = Path(sameas_cypher.__file__).parent
@@ -39,10 +40,12 @@ def write_jar(path: Path) -> Path:
 def jar_bytes() -> bytes:
     """One jar for every supported Neo4j. The same sources give the same bytes."""
     members = [*_classes().glob("*.class"), *_SOURCES.glob("procedures/*.cypher")]
+    members.append(_SOURCES / "graphs" / "read_format.cypher")
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as jar:
         for member in sorted(members, key=lambda member: member.name):
             jar.writestr(zipfile.ZipInfo(f"sameas/{member.name}"), member.read_bytes())
+        jar.writestr(zipfile.ZipInfo("sameas/format"), str(FORMAT))
     return buffer.getvalue()
 
 

@@ -1,0 +1,1 @@
+OPTIONAL MATCH (lock:SameasLease {name: 'publishing'}) RETURN coalesce(lock.decisions, 0) AS decisions
