@@ -159,6 +159,13 @@ def choose_key(columns: Columns) -> str | None:
     return next((prop for prop in key_properties(columns) if is_unique(columns[prop])), None)
 
 
+def counts_rows(prop: str, values: Sequence[str]) -> bool:
+    """An `id` of 1, 2, 3 that is not the key would make the order of the rows evidence."""
+    if key_rank(prop) not in (1, 2, 3) or len(values) < 3:
+        return False
+    return any(set(values) == set(map(str, range(i, i + len(values)))) for i in (0, 1))
+
+
 def is_unique(values: Sequence[str | None]) -> bool:
     return all(values) and len(set(values)) == len(values)
 

@@ -21,6 +21,7 @@ LINKS = pl.DataFrame(
     orient="row",
 ).with_columns(source_name=pl.lit("=SUM(A1)"))
 LINKED = [("007", "http://y.org/卡森_(市)"), ("http://x.org/a?b=c&d", "=1+1")]
+AWKWARD = "`a`\t\"b\"\n'c', d"
 FILES = ["a.sssom.tsv", "a.nt", "a.ttl", "a.rdf", "a.csv", "a.tsv", "a.parquet"]
 
 
@@ -79,6 +80,12 @@ def test_a_pair_in_review_never_becomes_a_seed(tmp_path, name):
     assert sorted(read_pairs(tmp_path / name)) == LINKED
 
 
+@pytest.mark.parametrize("name", ["a.csv", "a.tsv", "a.parquet"])
+def test_an_awkward_name_stays_text(tmp_path, name):
+    write_links(LINKS.with_columns(source_name=pl.lit(AWKWARD)), tmp_path / name)
+    assert set(read_links(tmp_path / name)["source_name"]) == {AWKWARD}
+
+
 def test_nothing_runs_in_a_spreadsheet(tmp_path):
     for name in ("a.csv", "a.tsv", "a.sssom.tsv"):
         export_links(LINKS, tmp_path / name)
@@ -93,10 +100,13 @@ def test_sssom_passes_its_validator(tmp_path):
     from sssom.constants import DEFAULT_VALIDATION_TYPES
     from sssom.validators import validate
 
-    export_links(LINKS, path := tmp_path / "a.sssom.tsv", review=True)
+    targets = ["http://y.org/卡森_(市)", "1e3", "=1+1", "http://y.org/科隆", None]
+    links = LINKS.with_columns(target=pl.Series(targets), target_name=pl.lit(AWKWARD))
+    export_links(links, path := tmp_path / "a.sssom.tsv", review=True)
     mappings = parsers.parse_sssom_table(path)
     validate(mappings, DEFAULT_VALIDATION_TYPES, fail_on_error=True)
-    assert len(mappings.df) == 3
+    assert list(mappings.df["object_label"]) == [AWKWARD] * 3
+    assert set(map(mappings.converter.expand, mappings.df["object_id"])) >= set(targets[::3])
 
 
 def test_a_refused_export_leaves_the_old_file(write, tmp_path):

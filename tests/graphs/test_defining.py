@@ -101,6 +101,12 @@ def test_a_property_that_holds_a_kind_is_no_name(sameas_driver):
     assert define(sameas_driver, "g", "N").definition.names == {"N": ["name"]}
 
 
+def test_numbered_nodes_are_no_evidence(sameas_driver):
+    query(sameas_driver, "UNWIND [1, 2, 3] AS i CREATE (:A {personId: i}), (:B {movieId: i})")
+    define(sameas_driver, "g", ["A", "B"])
+    assert not any(item.attributes for item in read_graph(sameas_driver, "g").graph.entities)
+
+
 def test_a_key_is_evidence_only_if_it_is_a_public_identifier(sameas_driver):
     query(sameas_driver, "CREATE (:Book {isbn: '978-0', shelf: 'b7', title: 'Dune'})")
     for key, attributes in {"isbn": ["isbn", "shelf"], "shelf": ["isbn"]}.items():

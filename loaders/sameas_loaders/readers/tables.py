@@ -13,6 +13,7 @@ from sameas_loaders.graph import Attribute, Name
 from sameas_loaders.names import (
     PUBLIC_IDENTIFIERS,
     Role,
+    counts_rows,
     key_rank,
     name_role,
     names_from,
@@ -150,7 +151,7 @@ def _add_property(
     cells = table.columns[column]
     if _holds_keys(table, column, keys, draft):
         _add_references(table, column, keys, draft)
-    elif not _counts_rows(column, cells):
+    elif not counts_rows(column, cells):
         values = column_values(table, column, options.spelling)
         for key, cell in zip(keys, cells, strict=True):
             for value in values[cell]:
@@ -167,13 +168,6 @@ def _holds_keys(table: Table, column: str, keys: list[str], draft: Draft) -> boo
         # Small numbers would be found among numbered keys by chance.
         and not all(cell.isdigit() for _, cell in cells)
     )
-
-
-def _counts_rows(column: str, cells: list[str]) -> bool:
-    """An `id` of 1, 2, 3 that is not the key would make the order of the rows evidence."""
-    if key_rank(column) not in (1, 2, 3) or len(cells) < 3:
-        return False
-    return any(set(cells) == set(map(str, range(i, i + len(cells)))) for i in (0, 1))
 
 
 def _add_references(table: Table, column: str, keys: list[str], draft: Draft) -> None:

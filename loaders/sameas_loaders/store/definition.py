@@ -11,7 +11,13 @@ from xxhash import xxh3_64_hexdigest
 
 from sameas_cypher import escape
 from sameas_loaders.graph import Attribute, Entity, Name, entity
-from sameas_loaders.names import PUBLIC_IDENTIFIERS, names_from, readable_name, tagged_name
+from sameas_loaders.names import (
+    PUBLIC_IDENTIFIERS,
+    counts_rows,
+    names_from,
+    readable_name,
+    tagged_name,
+)
 from sameas_loaders.store.nodes import PRESENT, Node
 from sameas_loaders.values import canonical_values
 
@@ -64,13 +70,17 @@ class Definition:
         for pairs in attributes:
             for name, value in pairs:
                 columns[name].append(value)
-        respelled = {name: iter(canonical_values(column)) for name, column in columns.items()}
+        respelled = {
+            name: iter(canonical_values(column))
+            for name, column in columns.items()
+            if not counts_rows(name, column)
+        }
         return [
             entity(
                 key if key and uses[key] == 1 else content_key(id_, node),
                 self.names_of(node),
                 [label for label in node.labels if label != RDF_LABEL and not _is_marker(label)],
-                [Attribute(name, next(respelled[name])) for name, _ in pairs],
+                [Attribute(name, next(respelled[name])) for name, _ in pairs if name in respelled],
             )
             for (id_, node), key, pairs in zip(nodes.items(), keys, attributes, strict=True)
         ]
