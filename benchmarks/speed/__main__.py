@@ -5,50 +5,32 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.speed.alignments import against_baseline, interfaces, sizes
-from benchmarks.speed.bench import Bench, header, module
+from benchmarks.speed.bench import Bench, module
+from sameas.settings import DEFAULT_MODEL
 
-AVX2_ONLY = {
-    "ONEDNN_MAX_CPU_ISA": "AVX2",
-    "MKL_ENABLE_INSTRUCTIONS": "AVX2",
-    "ATEN_CPU_CAPABILITY": "avx2",
-}
-
-
-def encoding(bench: Bench, _: list[str]) -> None:
-    header("Instructions", "Format", "Stock, names/s", "Ours, names/s", "Gain", "Least cosine")
-    for limits in ({}, AVX2_ONLY):
-        print(module("stages", "encoding", bench.data, **limits).output, end="")
-
-
-def search(bench: Bench, _: list[str]) -> None:
-    print(module("stages", "search", bench.data).output, end="")
-
-
-def ray(bench: Bench, _: list[str]) -> None:
-    print(module("stages", "ray", bench.data).output, end="")
-
-
-BENCHMARKS = {
-    "baseline": against_baseline,
-    "sizes": sizes,
-    "interfaces": interfaces,
-    "encoding": encoding,
-    "search": search,
-    "ray": ray,
-}
+ALIGNMENTS = {"baseline": against_baseline, "sizes": sizes, "interfaces": interfaces}
+STAGES = ("encoding", "search", "ray")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("benchmark", choices=BENCHMARKS)
+    parser.add_argument("benchmark", choices=[*ALIGNMENTS, *STAGES])
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
-    parser.add_argument("pairs", nargs="*", help="zh, ja, fr, dwy100k, contea, 120000-hub, ...")
-    parser.add_argument("--work", type=Path, help="a folder that keeps the pairs and vectors")
+    parser.add_argument(
+        "pairs", nargs="*", help="zh, ja, fr, dwy100k, contea, 100000, 100000-hard, ..."
+    )
+    parser.add_argument("--work", type=Path, help="a folder that keeps the pairs")
+    parser.add_argument("--model", default=DEFAULT_MODEL, help="the encoder for `sizes`")
+    parser.add_argument("--one-in", type=int, default=1, help="the baseline encodes a sample")
     arguments = parser.parse_args()
+    if arguments.benchmark in STAGES:
+        print(module("stages", arguments.benchmark, arguments.data).output, end="")
+        return
     with TemporaryDirectory() as scratch:
         work = arguments.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)
-        BENCHMARKS[arguments.benchmark](Bench(arguments.data, work.absolute()), arguments.pairs)
+        bench = Bench(arguments.data, work.absolute(), arguments.model, arguments.one_in)
+        ALIGNMENTS[arguments.benchmark](bench, arguments.pairs)
 
 
 if __name__ == "__main__":

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from benchmarks.speed.bench import GB, Bench, Measured, header, module, row, sameas
+from benchmarks.speed.bench import Bench, Measured, header, module, row, sameas
 
-STAGES = ("prepare", "encode", "candidates", "score", "verify", "decide")
+STAGES = ("read", "prepare", "encode", "candidates", "score", "verify", "decide")
 
 
 def against_baseline(bench: Bench, names: list[str]) -> None:
@@ -13,10 +13,12 @@ def against_baseline(bench: Bench, names: list[str]) -> None:
         cold, cached = (_files_command(pair, home) for _ in range(2))
         job = module("job", pair, SAMEAS_HOME=home)
         encoding, dense = (
-            module("baseline", step, pair, home / "stock.npy") for step in ("encode", "dense")
+            module("baseline", step, pair, home / "stock.npy", bench.one_in)
+            for step in ("encode", "dense")
         )
         step, engine = dense.figures["dense"], sum(job.figures["stages"].values())
-        stock, stock_peak = encoding.seconds + step, max(encoding.gigabytes, dense.gigabytes)
+        stock = encoding.figures["seconds"] + step
+        stock_peak = max(encoding.gigabytes, dense.gigabytes)
         header(name, "Seconds", "Peak GB", "Hits@1", "Speed against the baseline")
         for label, seconds, peak, run, baseline in (
             ("Baseline from cold", stock, stock_peak, dense, stock),
@@ -27,33 +29,35 @@ def against_baseline(bench: Bench, names: list[str]) -> None:
         ):
             hits = f"{run.figures['hits1']:.3f}"
             row(label, f"{seconds:.1f}", f"{peak:.2f}", hits, f"{baseline / seconds:.1f} ×")
+        print(f"\n{job.figures['encoded']:,} texts encoded. Stages:", _stages(job))
 
 
 def sizes(bench: Bench, names: list[str]) -> None:
     """Each pair from cold. `zh:eralign` runs another method."""
-    stages = (stage.capitalize() for stage in ("read", *STAGES))
-    header("Pair", *stages, "Seconds", "CPU", "Peak GB", "Hits@1", "Precision", "Estimated")
+    figures = "Seconds", "CPU", "Peak GB", "Texts encoded", "Hits@1", "Precision", "Recall"
+    header("Pair", *figures, "Estimated", "Stages")
     for name in names or ["10000", "100000", "dwy100k", "contea"]:
-        pair, *method = name.split(":")
-        job = module("job", bench.pair(pair), *method, SAMEAS_HOME=bench.cold_home())
+        pair, _, method = name.partition(":")
+        arguments = bench.pair(pair), method or "default", bench.model
+        job = module("job", *arguments, SAMEAS_HOME=bench.cold_home())
         found = job.figures
         row(
             name,
-            *(f"{s:.1f}" for s in (found["read"], *(found["stages"].get(s, 0) for s in STAGES))),
             f"{found['seconds']:.0f}",
             f"{job.cpu_seconds:.0f}",
             f"{job.gigabytes:.2f}",
-            f"{found['hits1']:.3f}",
-            f"{found['precision']:.3f}",
-            f"{found['expected_seconds']:.0f} s, {found['expected_memory'] / GB:.1f} GB",
+            f"{found['encoded']:,}",
+            *(f"{found[score]:.3f}" for score in ("hits1", "precision", "recall")),
+            found["estimated"],
+            _stages(job),
         )
 
 
 def interfaces(bench: Bench, names: list[str]) -> None:
     """With cached vectors. The memory is the command's, without Neo4j's."""
     for name in names or ["zh"]:
-        pair, home = bench.pair(name), bench.cold_home()
-        _files_command(pair, home)
+        pair, home = bench.pair(name), bench.warm_home()
+        _files_command(pair, home)  # Encodes what the cache lacks.
         header(name, "Seconds", "Peak GB")
         _show("Python", module("job", pair, SAMEAS_HOME=home))
         _show("`align --files`", _files_command(pair, home))
@@ -78,6 +82,11 @@ def _files_command(pair: Path, home: Path) -> Measured:
     files = pair / "source.nt", pair / "target.nt"
     options = "--output", home / "links.tsv", *_seeds(pair)
     return sameas("align", "--files", *files, *options, SAMEAS_HOME=home)
+
+
+def _stages(job: Measured) -> str:
+    seconds = {"read": job.figures["read"], **job.figures["stages"]}
+    return ", ".join(f"{stage} {seconds.get(stage, 0):.1f}" for stage in STAGES)
 
 
 def _seeds(pair: Path) -> list[str]:

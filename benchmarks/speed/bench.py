@@ -10,6 +10,8 @@ from tempfile import mkdtemp
 from time import perf_counter
 from typing import Any
 
+from sameas import paths
+
 GB = 1e9
 BYTES_IN_MAXRSS = 1 if sys.platform == "darwin" else 1024
 
@@ -29,7 +31,9 @@ class Measured:
 
 def measure(*command: object, **environment: object) -> Measured:
     """A child's peak starts from its parent's size, so the caller must stay small."""
-    variables = os.environ | {name: str(value) for name, value in environment.items()}
+    # Without NEO4J_URI, so that no benchmark writes to the user's own server.
+    variables = {name: value for name, value in os.environ.items() if not name.startswith("NEO4J_")}
+    variables |= {name: str(value) for name, value in environment.items()}
     start = perf_counter()
     with subprocess.Popen(
         list(map(str, command)), env=variables, stdout=subprocess.PIPE, text=True
@@ -64,6 +68,10 @@ def header(*names: str) -> None:
 class Bench:
     data: Path
     work: Path
+    model: str
+    """For `sizes`."""
+    one_in: int
+    """The baseline encodes one in this many names, and its time is multiplied by as much."""
 
     def pair(self, name: str) -> Path:
         """The folder of a pair, which is written on first use."""
@@ -75,3 +83,10 @@ class Bench:
     def cold_home(self) -> Path:
         """A home with no vectors in it."""
         return Path(mkdtemp(prefix="home-", dir=self.work))
+
+    def warm_home(self) -> Path:
+        """A home with a server of its own, and the user's vectors."""
+        home, vectors = self.cold_home(), paths.home().absolute() / "vectors"
+        vectors.mkdir(parents=True, exist_ok=True, mode=0o700)
+        (home / "vectors").symlink_to(vectors)
+        return home

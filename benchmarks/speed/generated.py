@@ -48,13 +48,13 @@ def generate(size: int, words: Sequence[str], seed: int = 0) -> World:
     return World(source, target, list(zip(source.keys[-shared:], target.keys, strict=False)))
 
 
-def with_hub(world: World, edges: int) -> World:
-    """One pair of partners gets an edge from each of `edges` other pairs."""
+def with_hub(world: World) -> World:
+    """One pair of partners gets an edge from every other entity."""
     graphs = []
-    for graph, keys in zip(world.graphs, zip(*world.gold[: edges + 1], strict=True), strict=True):
-        hub, *spokes = (graph.positions[key] for key in keys)
-        added = [(spoke, 0, hub) for spoke in spokes]
-        graphs.append(replace(graph, triples=np.unique([*graph.triples, *added], axis=0)))
+    for graph, key in zip(world.graphs, world.gold[0], strict=True):
+        hub = graph.positions[key]
+        added = [(spoke, 0, hub) for spoke in range(len(graph)) if spoke != hub]
+        graphs.append(replace(graph, triples=np.unique(np.vstack([graph.triples, added]), axis=0)))
     return replace(world, source=graphs[0], target=graphs[1])
 
 

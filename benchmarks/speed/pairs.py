@@ -17,18 +17,16 @@ from sameas_loaders.graph import Entity, Graph, Relation
 from sameas_loaders.readers import read_files
 from sameas_loaders.readers.statements import LABEL
 
-HUB_EDGES, NAMESAKES = 100_000, 10_000
+NAMESAKES = 10_000
 
 
 def world(data: Path, name: str) -> World:
-    """A DBP15K language, `dwy100k`, `contea`, or a size that `-hub` or `-namesakes` may follow."""
+    """A DBP15K language, `dwy100k`, `contea`, or a size. `-hard` adds a hub and namesakes to it."""
     size, _, twist = name.partition("-")
     if size.isdigit():
         words = [word for item in dwy100k(data).source.entities for word in item.name.split()]
         plain = generate(int(size), words)
-        if twist == "hub":
-            return with_hub(plain, HUB_EDGES)
-        return with_namesakes(plain, NAMESAKES) if twist == "namesakes" else plain
+        return with_namesakes(with_hub(plain), NAMESAKES) if twist == "hard" else plain
     others = {"dwy100k": dwy100k, "contea": contea}
     return others[name](data) if name in others else dataset(data, name)
 

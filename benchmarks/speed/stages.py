@@ -45,14 +45,13 @@ def uncached(texts: list[str]) -> np.ndarray:
 
 
 def encoding(data: Path) -> None:
-    """One row. The libraries read their limits on instructions once, so each takes a process."""
     from sentence_transformers import SentenceTransformer
 
-    texts, stock = names(data, 2000), SentenceTransformer(DEFAULT_MODEL, device="cpu")
+    texts, stock = names(data, 1500), SentenceTransformer(DEFAULT_MODEL, device="cpu")
     stock.encode(texts[:32]), uncached(texts[:32])
     (expected, slow), (found, fast) = timed(stock.encode, texts), timed(uncached, texts)
+    header("Format", "Stock, names/s", "Ours, names/s", "Gain", "Least cosine")
     row(
-        os.environ.get("ONEDNN_MAX_CPU_ISA", "All"),
         CachedEncoder(DEFAULT_MODEL, "cpu").format,
         f"{len(texts) / slow:.0f}",
         f"{len(texts) / fast:.0f}",
@@ -74,7 +73,7 @@ def search(data: Path) -> None:
             for graph, key in zip(w.graphs, pair, strict=True)
         ]
         for w in worlds[:2]
-        for pair in w.gold[::5]
+        for pair in w.gold[::15]
     ]
     vectors = (encode(texts).astype(np.float32) for texts in ([s for s, _ in pairs], items))
     queries, table = (unit_rows(side - side.mean(0)).astype(np.float16) for side in vectors)
@@ -91,16 +90,16 @@ def search(data: Path) -> None:
 
 
 def ray(data: Path) -> None:
-    texts = names(data, 8000)
-    left, right = np.random.default_rng(0).standard_normal((2, 32768, 768), np.float32)
-    header("Workers", "Names a second", "Million comparisons a second")
+    texts = names(data, 1500)
+    left, right = np.random.default_rng(0).standard_normal((2, 16384, 768), np.float32)
+    header("Workers", "Names a second", "Million pairs compared a second")
     with two_nodes() as address:
         for label, workers in (("This process", nullcontext()), ("Two nodes", on_ray(address))):
             with workers:
-                uncached(texts[:200])  # Loads the model.
+                uncached(texts[:50])  # Loads the model.
                 _, encoding_seconds = timed(uncached, texts)
                 _, search_seconds = timed(nearest, left, right, K, CPU)
-            comparisons = 2 * len(left) * len(right) / 1e6
+            comparisons = len(left) * len(right) / 1e6
             row(
                 label, f"{len(texts) / encoding_seconds:.0f}", f"{comparisons / search_seconds:.0f}"
             )

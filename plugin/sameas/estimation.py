@@ -52,13 +52,13 @@ class Size:
 class Estimate:
     size: Size
     seconds: float
-    """From cold, without reading the graphs and writing the links."""
-    encoding_seconds: float
-    """The part of them that cached vectors save."""
+    """If every name that the other graph lacks needs the transformer. Usually fewer do."""
+    cached_seconds: float
+    """If none does. Neither time includes reading the graphs or writing the links."""
     memory: float
-    """The peak, in bytes."""
+    """The peak, in bytes, in the first case."""
     least_memory: float
-    """The peak if no name needs the transformer. A job is refused when even this is too much."""
+    """The peak in the second. A job is refused when even this is too much."""
     available_memory: float
 
     @property
@@ -74,7 +74,7 @@ def estimate(source: Graph, target: Graph, settings: Settings = Settings()) -> E
     return Estimate(
         size,
         least.seconds + names * VECTOR.seconds + encoding,
-        encoding,
+        least.seconds,
         least.memory + names * VECTOR.memory + (MODEL.memory if names else 0),
         least.memory,
         available_memory(),

@@ -26,6 +26,16 @@ def test_vectors_are_those_of_the_stock_pipeline(home):
     assert (expected * CachedEncoder(DEFAULT_MODEL)(texts)).sum(1).min() > 0.995
 
 
+def test_a_vector_does_not_depend_on_its_batch(tmp_path, monkeypatch):
+    def vectors(home, *calls):
+        monkeypatch.setenv("SAMEAS_HOME", str(tmp_path / home))
+        return np.concatenate([CachedEncoder(DEFAULT_MODEL)(texts) for texts in calls])
+
+    texts = [*(f"Route {number}" for number in range(10, 40)), "Rome", "Paris", "東京タワー"]
+    parts = [texts[:1], texts[1:6], texts[6:31], texts[31:]]
+    assert np.array_equal(vectors("together", texts), vectors("apart", *parts))
+
+
 @pytest.mark.parametrize("kind", ["bert", "mpnet", "deberta-v2"])
 def test_converted_models_compute_in_the_new_format_from_the_old_vocabulary(kind):
     shape = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}

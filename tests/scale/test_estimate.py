@@ -47,7 +47,7 @@ def test_larger_graphs_and_other_methods_need_more():
         sameas.estimate(*large, sameas.Settings("eralign")),
     ]
     assert estimates[0].memory < estimates[1].memory < estimates[2].memory
-    assert all(0 < item.encoding_seconds < item.seconds for item in estimates)
+    assert all(0 < item.cached_seconds < item.seconds for item in estimates)
 
 
 def test_a_job_that_cannot_fit_is_refused_before_any_work(monkeypatch, tmp_path):

@@ -1,6 +1,7 @@
 """A stage that is quadratic in a hub or in namesakes shows in memory, which needs no clock."""
 
 import tracemalloc
+from functools import partial
 
 import pytest
 
@@ -28,10 +29,10 @@ def plain():
     return world, peak_and_scores(world)[0]
 
 
-@pytest.mark.parametrize(("twist", "count"), [(with_hub, 2200), (with_namesakes, 1500)])
-def test_a_hub_or_one_name_costs_little_and_keeps_links_right(plain, twist, count):
+@pytest.mark.parametrize("twist", [with_hub, partial(with_namesakes, count=1500)])
+def test_a_hub_or_one_name_costs_little_and_keeps_links_right(plain, twist):
     world, plain_peak = plain
-    peak, scores = peak_and_scores(twist(world, count))
+    peak, scores = peak_and_scores(twist(world))
     assert peak < 1.5 * plain_peak
     assert scores.precision > 0.98
     assert scores.hits1 > 0.9

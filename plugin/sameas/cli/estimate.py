@@ -44,9 +44,9 @@ def estimate(
     expected = estimate(*graphs, settings)
     typer.echo(
         f"{expected.size.entities:,} entities and {expected.size.triples:,} triples in all.\n"
-        f"Time: about {_duration(expected.seconds)}, or "
-        f"{_duration(expected.seconds - expected.encoding_seconds)} once the vectors are cached.\n"
-        f"Memory: about {expected.memory / GB:,.1f} GB, of "
+        f"Time: about {_duration(expected.cached_seconds)} with cached vectors, "
+        f"and up to {_duration(expected.seconds)} from cold.\n"
+        f"Memory: {expected.least_memory / GB:,.1f} to {expected.memory / GB:,.1f} GB, of "
         f"{expected.available_memory / GB:,.1f} GB available."
     )
     check_fits(expected.size, settings)
