@@ -51,7 +51,7 @@ def job(graph, announce=lambda phase: None):
 
 def start(graph):
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["sameas.alignment"])  # So that no kill lands in an import.
+    context.set_forkserver_preload(["sameas.alignment", "sameas.links"])  # Imports take seconds.
     receiver, sender = context.Pipe(duplex=False)
     child = context.Process(target=job, args=(graph, sender.send))
     child.start()

@@ -197,6 +197,17 @@ def test_a_keyless_node_that_changes_during_a_run_waits(world, monkeypatch):
     ] * 2
 
 
+def test_an_element_id_that_goes_to_another_node_during_a_run_gets_no_link(world, monkeypatch):
+    def engine(*arguments):
+        world.query("MATCH (n {key: 'a2'}) SET n.key = 'a9'")
+        world.load("b", range(3))
+        return world.engine(*arguments)
+
+    monkeypatch.setattr("sameas.alignment.align_graphs", engine)
+    world.align("ab", twins(range(4)))
+    assert world.pairs() == ["a0 b0", "a1 b1"]
+
+
 def test_mistakes_get_a_message_and_change_nothing(world):
     before = snapshot(world.driver)
     with pytest.raises(SameasError, match="Did you mean 'b'"):

@@ -1,5 +1,7 @@
 // Accept or reject a pair. What this changes is marked, so that review_undo can put it back.
 // The lock makes a decision and a batch of a publish take turns.
+// Planning takes a hundred times as long as deciding, and new statistics cannot improve it.
+CYPHER replan=skip
 MERGE (lock:SameasLease {name: 'publishing'}) SET lock.decisions = coalesce(lock.decisions, 0) + 1
 WITH lock
 MATCH (a) WHERE elementId(a) = $source

@@ -46,7 +46,7 @@ class Inputs:
         for name, item in stored.items():
             if not item.graph:
                 raise SameasError(f"The graph {name!r} is empty. Its links stay as they are.")
-        pair = Pair(*names, {name: item.locator for name, item in stored.items()})
+        pair = Pair.of(stored[names[0]], stored[names[1]])
         source, target = (stored[name].graph for name in names)
         given = {(s, t) for s, t in seeds}
         present = {(s, t) for s, t in given if s in source.positions and t in target.positions}

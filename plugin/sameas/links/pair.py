@@ -3,14 +3,15 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import polars as pl
 from neo4j import Driver
 
 from sameas.settings import Knowledge
-from sameas_loaders.store import Locator, database, locator
+from sameas_loaders.store import Locator, StoredGraph, database, locator
 from sameas_loaders.store.database import Tx
+from sameas_loaders.store.locating import LoadedLocator
 
 SAME, MAYBE, NOT_SAME = "SAME_AS", "MAYBE_SAME_AS", "NOT_SAME_AS"
 
@@ -59,23 +60,46 @@ class Pair:
     source: str
     target: str
     locators: Mapping[str, Locator]
+    last_seen: Mapping[str, dict[str, str]] = field(default_factory=dict)
+    """For graphs that have just been read, each key's element id at that time."""
 
     @classmethod
     def open(cls, driver: Driver, source: str, target: str) -> "Pair":
         return cls(source, target, {name: locator(driver, name) for name in (source, target)})
+
+    @classmethod
+    def of(cls, source: StoredGraph, target: StoredGraph) -> "Pair":
+        locators = {item.name: item.locator for item in (source, target)}
+        last_seen = {
+            item.name: dict(zip(item.graph.keys, item.ids, strict=True))
+            for item in (source, target)
+        }
+        return cls(source.name, target.name, locators, last_seen)
+
+    @property
+    def loaded(self) -> bool:
+        """Whether both graphs come from files, so that Cypher can check a node's key."""
+        return all(isinstance(item, LoadedLocator) for item in self.locators.values())
 
     @property
     def name(self) -> str:
         return alignment_name(self.source, self.target)
 
     def starting_at(self, source: str) -> "Pair":
-        return self if source == self.source else Pair(self.target, self.source, self.locators)
+        return self if source == self.source else replace(self, source=source, target=self.source)
 
     def locate(self, tx: Tx, links: pl.DataFrame) -> pl.DataFrame:
-        """Add `start` and `end` ids by key, and leave out links whose nodes have gone."""
+        """Add `start` and `end` ids by key, and leave out links whose nodes have gone.
+
+        Between loaded graphs the ids may be those last seen, which a write must check.
+        """
+
+        def ids(graph: str, column: str) -> pl.Expr:
+            known = self.last_seen.get(graph) if self.loaded else None
+            return mapped(column, known or self.locators[graph].locate(tx, links[column]))
+
         return links.with_columns(
-            start=mapped("sourceKey", self.locators[self.source].locate(tx, links["sourceKey"])),
-            end=mapped("targetKey", self.locators[self.target].locate(tx, links["targetKey"])),
+            start=ids(self.source, "sourceKey"), end=ids(self.target, "targetKey")
         ).filter(pl.col("start") != pl.col("end"))
 
     def between(self, tx: Tx, links: pl.DataFrame) -> pl.DataFrame:

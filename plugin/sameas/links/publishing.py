@@ -162,9 +162,10 @@ def _replace(tx: Tx, pair: Pair, remove: pl.DataFrame, create: pl.DataFrame) -> 
         "alignment": pair.name,
         "sourceGraph": pair.source,
         "targetGraph": pair.target,
+        "loaded": pair.loaded,
     }
-    # An element id holds only within a transaction, so the nodes are found again by their keys.
-    for (kind,), links in pair.locate(tx, create).group_by("type"):
+    # An element id holds only within a transaction. The statement checks those of loaded graphs.
+    for (kind,), links in (create if pair.loaded else pair.locate(tx, create)).group_by("type"):
         columns = links.drop("type", "sourceGraph", "targetGraph").to_dict(as_series=False)
         tx.run(statement("links/create_links", type=escape(kind)), columns | shared).consume()
 
