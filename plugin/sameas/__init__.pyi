@@ -1,4 +1,6 @@
 from .alignment import align_graphs as align_graphs
+from .audit import draw_audit as draw_audit
+from .audit import read_audit as read_audit
 from .connection import connect as connect
 from .distributed import on_ray as on_ray
 from .engine.papers import BaseEmbeddings as BaseEmbeddings
@@ -9,6 +11,7 @@ from .exchange import export_links as export_links
 from .exchange import read_links as read_links
 from .exchange import read_pairs as read_pairs
 from .exchange import write_links as write_links
+from .explanation import explain as explain
 from .files import align_files as align_files
 from .graphs import define as define
 from .graphs import drop as drop
@@ -23,7 +26,9 @@ from .loaders import ReadOptions as ReadOptions
 from .loaders import SameasError as SameasError
 from .loaders import Tensors as Tensors
 from .loaders import read_files as read_files
+from .report import write_report as write_report
 from .results import Alignment as Alignment
+from .review_page import ReviewServer as ReviewServer
 from .settings import Knowledge as Knowledge
 from .settings import Settings as Settings
 from .translation import remembered as remembered

@@ -27,7 +27,7 @@ def browser():
 def tab(browser):
     """A browser tab that notes its requests, and fails the test on a script or policy error."""
     tab, errors = browser.new_page(), []
-    tab.asked = []
+    tab.asked, tab.errors = [], errors
     tab.on("request", lambda request: tab.asked.append(request.url))
     tab.on("pageerror", errors.append)
     tab.on("console", lambda message: message.type == "error" and errors.append(message.text))

@@ -24,9 +24,7 @@ def test_it_gives_the_evidence_that_the_procedure_gives(world):
 
     assert (keys(pair), pair.status, pair.confidence) == ("a1 b1", row["status"], 0.8)
     assert list(pair.evidence) == [2.5, None, None]
-    assert row["evidence"] == dict(
-        zip(["names", "neighbors", "attributes"], pair.evidence, strict=True)
-    )
+    assert row["evidence"] == {"names": 2.5, "neighbors": None, "attributes": None}
     runners_up = [{"key": c.entity.key, "confidence": c.confidence} for c in pair.runners_up]
     assert runners_up == row["runnersUp"] == [{"key": "b2", "confidence": 0.1}]
     [(ours, theirs)] = pair.triples

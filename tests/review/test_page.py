@@ -58,6 +58,20 @@ def test_one_key_skips_rejects_picks_a_runner_up_and_undoes(world, tab):
         assert world.state() == before
 
 
+def test_a_second_key_waits_for_the_next_pair_and_a_lost_answer_is_reported(world, tab):
+    world.align("ab", BELIEFS)
+    with ReviewServer(world.driver) as server:
+        tab.goto(server.url + "?source=a1&target=b1")
+        with tab.expect_navigation():
+            tab.evaluate(
+                "[...'ar'].map(key => document.querySelector(`[data-key=${key}]`).click())"
+            )
+    assert (world.pairs(), world.pairs("NOT_SAME_AS")) == (["a0 b0", "a1 b1"], [])
+    tab.keyboard.press("a")
+    expect(tab.get_by_role("status")).to_contain_text("No reply")
+    tab.errors.clear()
+
+
 def test_search_and_filters(world, tab):
     world.load("b", edges=[(0, 1)], names={"b2": "Musée a r s", "b0": "Музей"})
     world.align("ab", BELIEFS)

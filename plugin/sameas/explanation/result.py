@@ -1,7 +1,7 @@
 """What is known about a pair of nodes."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sameas.explanation.surroundings import Neighbour, Side, label
@@ -17,9 +17,9 @@ VERIFICATIONS = {
 class Evidence(NamedTuple):
     """What each kind adds to the pair's log-odds."""
 
-    names: float | None
-    neighbours: float | None
-    attributes: float | None
+    names: float | None = None
+    neighbours: float | None = None
+    attributes: float | None = None
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Explanation:
     confidence: float | None = None
     """None if the run kept no score for the pair."""
     decided_by: str | None = None
-    evidence: Evidence = Evidence(None, None, None)
+    evidence: Evidence = field(default_factory=Evidence)
     consistency: float | None = None
     verification: str | None = None
     verification_score: float | None = None

@@ -59,7 +59,8 @@ class GraphView:
 
     def entities(self, tx: Tx, ids: Iterable[str]) -> dict[str, Entity]:
         """By element id, and without the nodes that are not in this graph."""
-        ids = sorted(set(ids))
+        if not (ids := sorted(set(ids))):
+            return {}
         if isinstance(self._layout, Definition):
             nodes = export.members(tx, self._layout, ids)
             return dict(zip(nodes, self._layout.entities(nodes), strict=True))

@@ -21,7 +21,7 @@ from sameas_loaders.store.database import Tx
 COLUMNS = [*PAIR, "status", "confidence", "decided_at"]
 UNDECIDED = pl.col("decided_at").is_null()
 ORDERS = {
-    "review": -pl.col("worth"),
+    "review": pl.col("place"),
     "linked": pl.col("confidence"),
     "unlinked": -pl.col("confidence"),
     "decided": pl.col("decided_at").rank(descending=True),
@@ -75,10 +75,13 @@ class Desk:
         self._sample = draw_audit(self.driver, self.run.source, self.run.target, size)
 
     def listed(self, selection: Selection) -> pl.DataFrame:
-        return self._members(selection, selection.view).sort(ORDERS[selection.view], *PAIR)
+        """Pairs that came into review after the page was opened have no place, and go first."""
+        members = self._members(selection, selection.view)
+        return members.sort(ORDERS[selection.view], *PAIR).collect()
 
     def counts(self, selection: Selection) -> dict[str, int]:
-        return {view: len(self._members(selection, view)) for view in ORDERS}
+        sizes = (self._members(selection, view).select(pl.len()) for view in ORDERS)
+        return dict(zip(ORDERS, pl.concat(sizes).collect()["len"], strict=True))
 
     def explain(self, keys: Keys) -> Explanation:
         """It also notices what others have decided on the pair since the page was opened."""
@@ -126,21 +129,22 @@ class Desk:
     def names(self, keys: Keys) -> list[str]:
         return [names.get(key) or key for names, key in zip(self._names, keys, strict=True)]
 
-    def _members(self, selection: Selection, view: str) -> pl.DataFrame:
+    def _members(self, selection: Selection, view: str) -> pl.LazyFrame:
         if view == "audit":  # Filters do not apply, so that the answers stay a random sample.
             keys = audit.unanswered if (audit := self.audit) else []
             waiting = pl.DataFrame(keys, dict.fromkeys(PAIR, pl.String), orient="row")
             unknown = {name: pl.lit(None, self._links.schema[name]) for name in COLUMNS[2:]}
-            return self._described(waiting.with_columns(**unknown)).with_row_index("drawn")
+            return self._described(waiting.with_columns(**unknown)).with_row_index("drawn").lazy()
+        links = self._links.lazy()
         if view == "unlinked":
-            standing = self._links.filter(pl.col("status") != "rejected")
-            pairs = self._picks.join(standing, on="source", how="anti")
-            pairs = pairs.join(self._links, on=PAIR, how="anti")
+            standing = links.filter(pl.col("status") != "rejected")
+            pairs = self._picks.lazy().join(standing, on="source", how="anti")
+            pairs = pairs.join(links, on=PAIR, how="anti")
         elif view == "decided":
-            pairs = self._links.filter(~UNDECIDED)
+            pairs = links.filter(~UNDECIDED)
         else:
-            pairs = self._links.filter(UNDECIDED, status=view)
-        words = pl.select(_folded(pl.lit(selection.q))).item().split()
+            pairs = links.filter(UNDECIDED, status=view)
+        words = [_folded(pl.lit(word)) for word in selection.q.split()]
         return pairs.filter(
             (pl.col("confidence") * 100)
             .round(6)
@@ -154,7 +158,7 @@ class Desk:
         self._names = [dict(names.iter_rows()) for names in self._explainer.names]
         self._sample = stored_sample(self.driver, self.run)
         links = stored_links(self.driver, self.run.source, self.run.target, rejected=True)
-        self._worth = self._turned(read_worth(self._explainer, links))
+        self._places = self._turned(read_worth(self._explainer, links)).with_row_index("place")
         self._links = self._described(links.filter(pl.col("status") != "unlinked"))
         self._picks = self._described(
             self._explainer.candidates.filter(rank=1).with_columns(
@@ -195,11 +199,8 @@ class Desk:
         )
         return (
             pairs.hstack(names)
-            .join(self._worth, on=PAIR, how="left", maintain_order="left")
-            .with_columns(
-                pl.col("worth").fill_null(pl.col("confidence")),
-                text=_folded(pl.concat_str(*PAIR, *names.columns, separator="\n")),
-            )
+            .join(self._places, on=PAIR, how="left", maintain_order="left")
+            .with_columns(text=_folded(pl.concat_str(*PAIR, *names.columns, separator="\n")))
         )
 
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sameas.explanation import Explanation, Neighbour, Side
 
-SHARED_ROWS = 8
+ROWS, SHARED_ROWS = 10, 7
+"""The drawing fits a laptop's screen, and always has room for neighbours that differ."""
 
 
 class Property(NamedTuple):
@@ -22,7 +23,8 @@ class Row(NamedTuple):
 def neighbour_rows(pair: Explanation) -> list[Row]:
     """Linked neighbours come first, and face each other."""
     matched = [Row(*neighbours, True) for neighbours in pair.triples[:SHARED_ROWS]]
-    return matched + [Row(*row, False) for row in zip_longest(*(s.unshared for s in pair.sides))]
+    others = [Row(*row, False) for row in zip_longest(*(side.unshared for side in pair.sides))]
+    return (matched + others)[:ROWS]
 
 
 def attribute_rows(pair: Explanation) -> list[Row]:

@@ -18,10 +18,30 @@ addEventListener("keydown", (event) => {
   else control.click();
 });
 
-// One answer for each page: a second key, before the next pair shows, would overrule the first.
-let answered = false;
+// Answers and skips replace the page's body, which is several times quicker than a navigation.
 addEventListener("submit", (event) => {
-  if (answered) event.preventDefault();
-  answered = true;
+  if (event.target.id === "answer") swap(event, event.submitter.formAction, "POST");
 });
-addEventListener("pageshow", () => (answered = false));
+addEventListener("click", (event) => {
+  const link = event.target.closest(".actions a");
+  if (link) swap(event, link.href, "GET");
+});
+
+let waiting = false;
+
+async function swap(event, address, method) {
+  event.preventDefault();
+  // One answer for each pair: a second key, before the next pair shows, would overrule the first.
+  if (waiting) return;
+  waiting = true;
+  try {
+    const response = await fetch(address, { method });
+    document.body = new DOMParser().parseFromString(await response.text(), "text/html").body;
+    if (response.ok) history.replaceState(null, "", response.url);
+    scrollTo(0, 0);
+  } catch {
+    document.querySelector("[role=status]").textContent = "No reply. Is `sameas review` running?";
+  } finally {
+    waiting = false;
+  }
+}
