@@ -17,13 +17,14 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder of benchmark data")
     parser.add_argument("tables", nargs="*", help=f"by default all of: {', '.join(TABLES)}")
     parser.add_argument("--keep", type=Path, help="store finished cells here, and reuse them")
+    parser.add_argument("--stored", action="store_true", help="show kept cells, and measure none")
     options = parser.parse_intermixed_args()
     if not options.data.is_dir():
         parser.error(f"{options.data} is not a folder.")
     for name in set(options.tables) - TABLES.keys():
         parser.error(unknown("table", name, TABLES))
     with TemporaryDirectory() as scratch:
-        bench = Bench(options.data, options.keep or Path(scratch))
+        bench = Bench(options.data, options.keep or Path(scratch), not options.stored)
         try:
             for name in options.tables or TABLES:
                 print(f"\n{name}: {TABLES[name].__doc__}\n")

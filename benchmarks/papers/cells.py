@@ -165,4 +165,5 @@ def _timed(bench: Bench, case: Case) -> Figures:
     rank(problem, "eralign")
     unit = 1 if sys.platform == "darwin" else 1024
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * unit / 1e9
-    return {"seconds": perf_counter() - start, "cpu": process_time() - used, "gigabytes": peak}
+    seconds, cpu = round(perf_counter() - start), round(process_time() - used)
+    return {"seconds": seconds, "cpu": cpu, "gigabytes": peak}

@@ -194,7 +194,7 @@ def cost_table(bench: Bench) -> Rows:
     """ERAlign on zh, between encoding and verification"""
     yield "Seconds", "Processor seconds", "Peak memory, GB"
     figures = cost(bench, ZH.case)
-    yield [f"{figures[name]:.1f}" for name in ("seconds", "cpu", "gigabytes")]
+    yield [shown(figures, names=[name]) for name in ("seconds", "cpu", "gigabytes")]
 
 
 def _steps(

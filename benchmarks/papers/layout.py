@@ -12,7 +12,7 @@ Rows = Iterator[Sequence[str]]
 
 def shown(figures: Figures, published: str = "", names: Iterable[str] = ("hits1",)) -> str:
     """Such as `.951 / .980 (.947 / .982)`, where `published` is `.947 .982`."""
-    ours = " / ".join(_number(figures[name]) for name in names)
+    ours = " / ".join(_number(figures[name]) for name in names) if figures else "not run"
     return f"{ours} ({' / '.join(published.split())})" if published else ours
 
 

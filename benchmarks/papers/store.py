@@ -21,6 +21,8 @@ Figures = dict[str, float]
 class Bench:
     data: Path
     folder: Path
+    measuring: bool = True
+    """If not, a cell that is not in the folder has no figures."""
 
     def path(self, key: object, suffix: str) -> Path:
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -46,6 +48,8 @@ def cell(measure: Callable[..., Figures]) -> Callable[..., Figures]:
         key = repr((measure.__name__, *call.args[1:]))
         path = bench.path(key, ".json")
         if not path.exists():
+            if not bench.measuring:
+                return {}
             figures = measure(bench, *arguments)
             with replacing(path) as file:
                 file.write(json.dumps({"cell": key, "figures": figures}).encode())

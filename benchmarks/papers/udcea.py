@@ -59,6 +59,7 @@ def figure_5a(bench: Bench) -> Rows:
     for name in "SEU", "LightEA", "EVA":
         yield name, *(_gain(bench, Setup(case, name.lower())) for case in CASES)
     yield "RREA, HGCN-JE", *["need training labels"] * len(CASES)
+    yield "Default", *across(whole(bench, case) for case in CASES)
 
 
 def figure_5b(bench: Bench) -> Rows:
@@ -71,7 +72,8 @@ def figure_5b(bench: Bench) -> Rows:
 
 
 def _gain(bench: Bench, setup: Setup) -> str:
-    return f"{shown(greedy(bench, setup))} / {shown(assigned(bench, setup))}"
+    before, after = greedy(bench, setup), assigned(bench, setup)
+    return f"{shown(before)} / {shown(after)}" if before else shown(before)
 
 
 TABLES = {

@@ -10,13 +10,14 @@ from sameas.text_cache import Batches, cached
 from sameas_loaders.errors import SameasError
 from sameas_loaders.graph import Entity, Graph, Name, entity
 from sameas_loaders.progress import track
-from sameas_loaders.readers.grids import WORKBOOKS, read_grids
+from sameas_loaders.readers.grids import TABLE_FORMATS, Row, read_grids
 from sameas_loaders.readers.source import format_of
 
 Translate = Callable[[list[str]], Sequence[str]]
 """Gives a translation for each text, or "" for one that should stay as it is."""
 
-TABLE_FORMATS = ("csv", "tsv", "txt", "parquet", *WORKBOOKS)
+HEADINGS = ("text", "original", "name", "source"), ("translation", "translated", "target")
+HEADER_ROWS = 20
 DIRECTION = re.compile(r"(?s)(.*?)(?::([a-z]{2,3})-([a-z]{2,3}))?\Z")
 BATCH = 64
 MAX_TOKENS = 64
@@ -88,14 +89,27 @@ def _from_cache(
 
 
 def _read_table(path: Path) -> Mapping[str, str]:
-    """A header needs no care: it translates a text that no graph has."""
     grid, table = read_grids(path)[0], dict[str, str]()
-    for line, cells in grid.rows:
+    for line, cells in _two_columns(grid.rows):
         if len(cells) < 2 or any(cells[2:]):
-            raise SameasError(f"{grid.place(line)}: expected a text and its translation.")
+            raise SameasError(
+                f"{grid.place(line)}: expected a text and its translation. "
+                "With more columns, head these two `text` and `translation`."
+            )
         if cells[1] and table.setdefault(cells[0], cells[1]) != cells[1]:
             raise SameasError(f"{grid.place(line)}: {cells[0]!r} has another translation above.")
     return table
+
+
+def _two_columns(rows: list[Row]) -> list[Row]:
+    """Those that a header names. Any other header is harmless: no graph has its text."""
+    for top, header in enumerate(rows[:HEADER_ROWS], 1):
+        places = {cell.casefold(): place for place, cell in enumerate(header.cells)}
+        old, new = ([places[word] for word in words if word in places] for words in HEADINGS)
+        if old and new:
+            filled = ((line, cells + [""] * len(header.cells)) for line, cells in rows[top:])
+            return [Row(line, [cells[old[0]], cells[new[0]]]) for line, cells in filled]
+    return rows
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.papers import cells, runs
 from benchmarks.papers.__main__ import main
 from benchmarks.papers.cases import Case
+from benchmarks.papers.layout import shown
 from benchmarks.papers.noise import noisy
 from benchmarks.papers.runs import Setup
 from benchmarks.papers.store import Bench
@@ -67,6 +68,13 @@ def test_one_table_is_printed_beside_the_published_figures(data, monkeypatch, ca
     ours, theirs = np.array([[c.strip(" )").split(" (") for c in row] for row in rows], int).T
     assert ours.sum(axis=1).tolist() == [SIZE] * 3
     assert theirs[:, 0].tolist() == [26, 33, 38]
+
+
+def test_a_cell_that_was_not_kept_shows_no_figure(data, tmp_path, monkeypatch, capsys):
+    kept = cells.first(Bench(data, tmp_path), Setup(Case("zh")))
+    monkeypatch.setattr(sys, "argv", ["papers", str(data), "--keep", str(tmp_path), "--stored"])
+    main()
+    assert f"| 0% | {shown(kept)} (.929) | not run (.943) |" in capsys.readouterr().out
 
 
 def test_a_case_drops_its_share_of_the_targets_triples(data):

@@ -76,7 +76,7 @@ def test_neighbours_find_partners_that_names_do_not(pair, method):
 
 @pytest.mark.parametrize("base", ["seu", "lightea", "eva", "udcea"])
 def test_refinement_improves_each_base(pair, base):
-    harder = pair[0], noisy_copy(pair[0], np.random.default_rng(1), renamed=0.65, dropped=0.2)
+    harder = pair[0], noisy_copy(pair[0], np.random.default_rng(1), renamed=0.7, dropped=0.4)
     assert hits(align(*harder, "eralign", base=base)) > hits(align(*harder, base))
 
 

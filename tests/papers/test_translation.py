@@ -94,6 +94,8 @@ def test_a_bad_table_is_refused_with_its_line(table, text, message):
         ("words.csv", "\ufeffGerman;English\r\nHund;dog\r\nKatze;\r\njagt;chases\r\n".encode()),
         ("words.txt", b"Hund\tdog\r\n\r\njagt\t chases \r\n"),
         ("words.tsv", b"Hund\tdog\nKatze\t\nHund\tdog\njagt\tchases"),
+        ("words.tsv", b"Translation\tSource\ndog\tHund\nchases\tjagt\n"),
+        ("words.csv", b"Exported:,today\ntext,note,translation\nHund,pet,dog\njagt,,chases\nKatze"),
     ],
 )
 def test_a_table_may_be_saved_as_spreadsheets_and_editors_do(tmp_path, name, content):

@@ -42,7 +42,9 @@ class Verifier:
         first = group_ranks(pairs.rows, values) == 0
         rivals = self._contenders(pairs.rows, values, first & doubtful[pairs.rows])
         relevance = self.relevance(refined, rivals)
-        chosen = self._winners(pairs.rows, values, relevance)
+        # A pick without a text cannot be compared, so nothing can be shown to be better.
+        comparable = group_sum(pairs.rows, first & ~np.isnan(relevance), sources) > 0
+        chosen = self._winners(pairs.rows, values, relevance) & comparable[pairs.rows]
 
         proposed = chosen & ~first
         claims = self._contenders(pairs.columns, values, proposed) | proposed

@@ -53,7 +53,8 @@ def from_views(views: Iterable[tuple[float, Both[Floats]]], device: torch.device
         mean: Floats = np.average([pairs.dots(*view) for view in kept], 0, weights)
         return mean.astype(np.float32)
 
-    return Similarity(nearest(sketches[0], sketches[1], CANDIDATES, device), similarity)
+    left, right = (sketch[:, : max(view[0].shape[1] for view in kept)] for sketch in sketches)
+    return Similarity(nearest(left, right, CANDIDATES, device), similarity)
 
 
 def _sketch(vectors: Floats, seed: int) -> Floats:
