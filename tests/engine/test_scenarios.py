@@ -106,6 +106,13 @@ def test_other_spellings_of_one_name_are_linked(left, right, company):
     assert linked(source, target) == {("s", "t")} | same(company)
 
 
+def test_kanji_are_read_in_japanese_and_still_match_chinese():
+    people = {"山本五十六": "Isoroku Yamamoto", "工藤静香": "Shizuka Kudō", "調布市": "Chōfu"}
+    japanese = graph(*people, "紀の川市", *CITIES)
+    assert set(people.items()) <= linked(japanese, graph(*people.values(), *CITIES))
+    assert ("東京大学", "东京大学") in linked(graph("東京大学", "紀の川市"), graph("东京大学", "北京"))
+
+
 def namesakes(first, second, employed):
     edges = [(first, "works at", "Norte Bank"), (second, "works at", "Delta Foods")]
     people = node(first, "Ana Ruiz"), node(second, "Ana Ruiz")

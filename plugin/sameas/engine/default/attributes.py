@@ -40,7 +40,7 @@ class Attributes:
             [left.values, right.values, len(values) + np.arange(len(names.texts))]
         )
         spelled = grams(
-            [romanised(text).replace(" ", "") for text in [*numbers, *names.folded]], (3, 5)
+            [text.replace(" ", "") for text in [*map(romanised, numbers), *names.latin]], (3, 5)
         )
         self._text = names.sides(
             tf_idf(sparse(owners, texts, 1, (len(names.counts), spelled.shape[0])) @ spelled)

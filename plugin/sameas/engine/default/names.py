@@ -19,6 +19,7 @@ from sameas.engine.arrays import (
 )
 from sameas.engine.candidates import Sides, sharing_keys
 from sameas.engine.default.features import Features, unordered
+from sameas.engine.japanese import needs_readings, readings
 from sameas.engine.pairs import Pairs
 from sameas.engine.spelling import bags, folded, grams, numbers, romanised, tf_idf
 from sameas_loaders.graph import Graph
@@ -42,6 +43,11 @@ class Names:
             self.owners, np.arange(len(self.texts)), 1, (len(entities), len(self.texts))
         )
         self.folded = [folded(text) for text in self.texts]
+        first = int(self.counts[: self.sources].sum())
+        self.latin = [
+            *_in_latin(self.folded[:first], source, target),
+            *_in_latin(self.folded[first:], target, source),
+        ]
 
     def pooled(self, by_name: Sparse) -> Sparse:
         """The keys that any name of an entity has."""
@@ -76,15 +82,14 @@ class Names:
 class Spelling:
     def __init__(self, names: Names) -> None:
         self._names = names
-        latin = [romanised(text) for text in names.folded]
-        squeezed = [text.replace(" ", "") for text in latin]
+        squeezed = [text.replace(" ", "") for text in names.latin]
         spellings = {
             "equal": bags([text.replace(" ", "")] for text in names.folded),
             "equal_romanised": bags([text] if text else [] for text in squeezed),
         }
         parts = {
             "grams": tf_idf(grams(squeezed, (2, 3))),
-            "words": tf_idf(bags(text.split() for text in latin)),
+            "words": tf_idf(bags(text.split() for text in names.latin)),
         }
         self._equal_sides = {
             name: names.sides(names.pooled(keys)) for name, keys in spellings.items()
@@ -135,6 +140,10 @@ class Spelling:
         found["unique"] = np.minimum(pairs.sparse_dots(*self._unique), 1) * (1 - self._coincidence)
         named = names.named(pairs)
         return {name: values * named for name, values in found.items()}
+
+
+def _in_latin(texts: list[str], graph: Graph, other: Graph) -> list[str]:
+    return readings(texts) if needs_readings(graph, other) else list(map(romanised, texts))
 
 
 def _repeated(keys: Sparse) -> float:
