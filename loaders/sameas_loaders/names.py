@@ -121,7 +121,7 @@ def name_role(prop: str) -> tuple[Role | None, str]:
 def name_properties(properties: Iterable[str]) -> list[str]:
     """The properties that hold a node's names, judged by what they are called."""
     roles = {prop: name_role(prop)[0] for prop in properties}
-    present = set(roles.values())
+    present = {role for role in roles.values() if role is not None}
     if Role.GIVEN in present and Role.FAMILY not in present:
         wanted = {Role.GIVEN, Role.NAME}  # "Vorname" and "Name"
     elif Role.NAME in present:

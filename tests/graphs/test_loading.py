@@ -228,3 +228,11 @@ def test_format_1_opens(sameas_driver):
     assert read_graph(sameas_driver, "defined").graph.entities == [
         entity("v1", [Name("Cologne")], ["Ville"])
     ]
+
+
+def test_a_wikidata_item_is_stored_with_all_its_labels(sameas_driver, shared_data):
+    graph = read_files(shared_data / "rdf" / "wikidata-Q513.ttl")
+    write_graph(sameas_driver, "g", graph)
+    assert content(read_graph(sameas_driver, "g").graph) == content(graph)
+    languages = "MATCH (n {key: 'http://www.wikidata.org/entity/Q513'}) RETURN n.languages"
+    assert {"en", "ne", "zh-classical"} <= set(value(sameas_driver, languages))

@@ -56,7 +56,7 @@ def write_sssom(links: pl.DataFrame, stream: IO[bytes]) -> None:
 
 def split_head(text: str) -> tuple[list[str], str]:
     """The lines above the header of an SSSOM file, and the rest. Any other file has no head."""
-    head = []
+    head: list[str] = []
     for line in LINE.finditer(text):
         if len(ID_COLUMN.findall(line[0])) > 1 and not line[0].startswith("#"):
             return head, text[line.start() :]
