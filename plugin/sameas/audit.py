@@ -72,7 +72,7 @@ class Audit:
 
     def __str__(self) -> str:
         if self.precision is None:
-            return f"The first of the sample's {len(self.sample):,} links have no answer yet."
+            return f"No precision yet. Answer the {len(self.sample):,} links in the order drawn."
         low, high = self.interval
         skipped = f" and {self.skipped:,} skipped" if self.skipped else ""
         return (

@@ -5,7 +5,9 @@ from tests.pages import ROOT, run_page
 
 
 def test_the_examples(sameas_driver, tmp_path):
-    assert "linked Evidence(names=" in run_page("review.md", tmp_path)
+    printed = run_page("review.md", tmp_path)
+    assert "is linked to Musée d'histoire naturelle (F8) instead." in printed
+    assert "linked Evidence(names=" in printed
     assert "Musée du Louvre" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 

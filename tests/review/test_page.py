@@ -129,6 +129,7 @@ def test_an_audit_hides_the_confidence_and_ends_in_a_precision(world, tab, graph
     world.align(graphs, twins([0, 1]) if graphs == "ab" else {"a0 a1": 0.99, "a2 a3": 0.99})
     with ReviewServer(world.driver) as server:
         tab.goto(server.url + "?view=audit")
+        expect(tab.get_by_role("button", name="Draw a sample")).to_be_focused()
         press(tab, "Enter")
         assert "99%" not in tab.locator("body").inner_text()
         press(tab, "a")

@@ -8,7 +8,7 @@ import polars as pl
 from neo4j import Driver, Record
 
 from sameas.explanation.result import Candidate, Evidence, Explanation
-from sameas.explanation.surroundings import Edge, GraphView, Neighbour, label
+from sameas.explanation.surroundings import Edge, GraphView, Neighbour, titled
 from sameas.links import RunRecord
 from sameas.links.pair import MAYBE, NOT_SAME, SAME
 from sameas.links.runs import read_table
@@ -159,7 +159,7 @@ class Explainer:
             return "It is likely, but waits for a look, as a rival or a decision is in its way."
         for end in [] if self.within_one_graph else ends[: 1 if settings["many_to_one"] else 2]:
             if end.candidates and end.candidates[0].status == "linked":
-                partner = label(end.candidates[0].entity)
+                partner = titled(end.candidates[0].entity)
                 return f"The {self.graph_names[end.side]} node is linked to {partner} instead."
         if confidence is not None:
             low = confidence < settings["precision"]

@@ -50,6 +50,11 @@ def label(entity: Entity) -> str:
     return entity.name or entity.key
 
 
+def titled(entity: Entity) -> str:
+    """With its key, which tells namesakes apart."""
+    return f"{entity.name} ({entity.key})" if entity.name else entity.key
+
+
 class GraphView:
     def __init__(self, driver: Driver, name: str) -> None:
         info = journal.settled(driver, name)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from sameas.explanation.result import Candidate, Explanation, percent
-from sameas.explanation.surroundings import Neighbour, label
-from sameas_loaders.graph import Entity
+from sameas.explanation.surroundings import Neighbour, label, titled
 from sameas_loaders.names import local_name
 
 HEADLINES = {
@@ -17,7 +16,7 @@ HEADLINES = {
 
 def describe(pair: Explanation) -> Iterator[str]:
     for side in pair.sides:
-        yield f"{side.graph}: {_titled(side.entity)}"
+        yield f"{side.graph}: {titled(side.entity)}"
     score = "" if pair.confidence is None else f", confidence {percent(pair.confidence)}"
     yield f"{HEADLINES[pair.status]}{score}. {pair.reason}"
     yield from _section(
@@ -49,10 +48,6 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return [f"\n{title}", *body] if body else []
 
 
-def _titled(entity: Entity) -> str:
-    return f"{entity.name} ({entity.key})" if entity.name else entity.key
-
-
 def _path(neighbour: Neighbour) -> str:
     arrows = (f"-{type_}->" if outgoing else f"<-{type_}-" for type_, outgoing in neighbour.edges)
     return f"{' '.join(arrows)} {label(neighbour.entity)}"
@@ -61,4 +56,4 @@ def _path(neighbour: Neighbour) -> str:
 def _candidate(candidate: Candidate) -> str:
     notes = [] if candidate.status == "unlinked" else [candidate.status]
     notes += [f"linked to {label(candidate.partner)}"] if candidate.partner else []
-    return ", ".join([f"{percent(candidate.confidence):>4}  {_titled(candidate.entity)}", *notes])
+    return ", ".join([f"{percent(candidate.confidence):>4}  {titled(candidate.entity)}", *notes])

@@ -36,8 +36,8 @@ class Selection(BaseModel):
 
     view: Literal["review", "linked", "unlinked", "decided", "audit"] = "review"
     q: str = ""
-    least: int = Field(0, ge=0, le=100)
-    most: int = Field(100, ge=0, le=100)
+    least: int = Field(default=0, ge=0, le=100)
+    most: int = Field(default=100, ge=0, le=100)
 
 
 class Decision(NamedTuple):
@@ -55,6 +55,7 @@ class Desk:
     ) -> None:
         self.driver, self.by = driver, by
         self.history: list[Decision] = []
+        self._sample: Audit | None = None
         self.run = only_run(driver, source, target)
         self._open()
 

@@ -22,9 +22,9 @@ class Row(NamedTuple):
 
 def neighbour_rows(pair: Explanation) -> list[Row]:
     """Linked neighbours come first, and face each other."""
-    matched = [Row(*neighbours, True) for neighbours in pair.triples[:SHARED_ROWS]]
-    others = [Row(*row, False) for row in zip_longest(*(side.unshared for side in pair.sides))]
-    return (matched + others)[:ROWS]
+    matched = [Row(left, right, True) for left, right in pair.triples[:SHARED_ROWS]]
+    others = zip_longest(*(side.unshared for side in pair.sides))
+    return (matched + [Row(left, right, False) for left, right in others])[:ROWS]
 
 
 def attribute_rows(pair: Explanation) -> list[Row]:
