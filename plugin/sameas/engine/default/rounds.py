@@ -19,6 +19,8 @@ from sameas.engine.sinkhorn import partial_sinkhorn
 
 SETTLED = 0.99
 """An entity with a link this likely gets no new candidates, and is not encoded."""
+NEARLY_SETTLED, WORTH_SKIPPING = 0.97, 500
+"""Nor is one with a link this likely encoded, where there are enough of them to save time."""
 ANCHOR = 0.05
 """Pairs this likely count as links for the evidence about other pairs."""
 KEPT_OPEN, KEPT_SETTLED = 8, 2
@@ -56,7 +58,7 @@ class Rounds:
     def __iter__(self) -> Generator[Question, Floats, None]:
         timed = self._problem.timed
         with timed("candidates"):
-            proposed = self.evidence.first_candidates(*self._searchers())
+            proposed = self.evidence.first_candidates(*self._searchers(self._open))
         for _ in range(CHEAP_ROUNDS):
             before = sum(map(np.count_nonzero, self._open))
             yield from self._round(proposed)
@@ -66,7 +68,7 @@ class Rounds:
             ):
                 break
         with timed("candidates"):
-            proposed = self.evidence.encode(*self._searchers())
+            proposed = self.evidence.encode(*self._searchers(self._unsure()))
         for done in range(1, MAX_ROUNDS + 1):
             yield from self._round(proposed)
             proposed = Pairs.none(self._problem.shape)
@@ -78,7 +80,7 @@ class Rounds:
         rules, timed = self._rules, self._problem.timed
         self.features = {}  # They are most of the memory, so they go before the next ones come.
         with timed("candidates"):
-            proposed |= self.evidence.update(self._links(), *self._searchers())
+            proposed |= self.evidence.update(self._links(), *self._searchers(self._open))
             pairs = self._survivors() | rules.allow(proposed)
         with timed("score"):
             self.features = self.evidence.features(pairs) | self._circumstances()
@@ -98,15 +100,23 @@ class Rounds:
             (expected - self.expected) / (max(expected, self.expected) + 1),
             expected,
         )
-        best = [
-            group_max(end, probability, size, 0)
-            for end, size in zip(pairs.ends, pairs.shape, strict=True)
-        ]
-        free = rules.free()
-        self._open = (
-            free[0] & ((best[0] < SETTLED) | (not rules.exclusive[0])),
-            free[1] & ((best[1] < SETTLED) | (not rules.exclusive[1])),
+        self._open = self._below(SETTLED)
+
+    def _below(self, sure: float) -> tuple[Bools, Bools]:
+        """The entities that can take a partner, less those whose one partner is this likely."""
+        (pairs, probability), rules = self.latest, self._rules
+        left, right = (
+            free & ((group_max(end, probability, len(free), 0) < sure) | (not one_partner))
+            for free, end, one_partner in zip(
+                rules.free(), pairs.ends, rules.exclusive, strict=True
+            )
         )
+        return left, right
+
+    def _unsure(self) -> tuple[Bools, Bools]:
+        unsure = self._below(NEARLY_SETTLED)
+        skipped = sum(map(np.count_nonzero, self._open)) - sum(map(np.count_nonzero, unsure))
+        return unsure if skipped >= WORTH_SKIPPING else self._open
 
     def _links(self) -> Scored:
         pairs, probability = self.latest
@@ -122,10 +132,10 @@ class Rounds:
         self.dropped.append(Scored(pairs[~keep], probability[~keep]))
         return pairs[keep]
 
-    def _searchers(self) -> tuple[Sides, Sides]:
+    def _searchers(self, chosen: tuple[Bools, Bools]) -> tuple[Sides, Sides]:
         """The entities that can be found, and those that search."""
-        left, right = self._open
-        focus = self._rules.focus or self._open
+        left, right = chosen
+        focus = self._rules.focus or chosen
         among = np.flatnonzero(left), np.flatnonzero(right)
         return among, (np.flatnonzero(left & focus[0]), np.flatnonzero(right & focus[1]))
 
