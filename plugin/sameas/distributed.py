@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import re
 import socket
 from collections.abc import Callable, Iterator, Sequence
@@ -68,7 +69,7 @@ def _run(work: Callable[[Any], Any], pieces: Sequence[Any], on_gpu: bool) -> Ite
         raise SameasError(f"The Ray cluster has no {needed} to work on.")
     # By default a GPU's worker ends with each task, and would load the model again for the next.
     task = ray.remote(num_gpus=int(on_gpu), max_calls=0, scheduling_strategy="SPREAD")(_do)
-    shared = [ray.put(work)]
+    shared = [ray.put(ray.cloudpickle.dumps(work))]
     pending = [task.remote(shared, piece) for piece in pieces][::-1]
     try:
         while pending:
@@ -86,10 +87,10 @@ def _do(shared: list[Any], piece: Any) -> Any:
 
 @lru_cache(maxsize=1)
 def _fetched(reference: Any) -> Any:
-    """A worker unpacks a search index once, and not for each piece."""
+    """Once for all of a worker's pieces. Ray's own unpacking would make the arrays read-only."""
     import ray
 
-    return ray.get(reference)
+    return pickle.loads(ray.get(reference))
 
 
 def _reason(error: BaseException) -> str:
