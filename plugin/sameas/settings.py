@@ -13,7 +13,7 @@ class Settings:
     """Plain values only, so that a run can record them and a sync job can repeat them."""
 
     method: str = "default"
-    precision: float = 0.8
+    precision: float = 0.7
     """The least confidence of a link, and so the least share of links that are right."""
     top_k: int = 1
     """Rows for each source entity in a links file."""
