@@ -15,8 +15,8 @@ from sameas.engine.devices import kind_of, number_format
 Search = Callable[[Floats], Ints]
 """From queries (q, d) to the numbers of their best items (q, k), or -1 where there are too few."""
 
-INDEX_PAYS_ABOVE = {"cpu": 100_000, "gpu": 2_000_000}
-"""For a query or an item, the index costs about as much as this many exact comparisons."""
+INDEX_PAYS_ABOVE = {"cpu": 30_000, "gpu": 2_000_000}
+"""Exact comparisons for each query or item, at which the index takes under half their time."""
 TILE = {"cpu": 2048, "gpu": 16384}
 FEWEST_INDEXED = 1000
 LIST_SIZE, LISTS_PROBED, SHORTLIST = 256, 128, 4
