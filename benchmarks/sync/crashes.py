@@ -8,7 +8,7 @@ import json
 import multiprocessing
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from itertools import cycle, pairwise
 
 from benchmarks.datasets import Regions, dataset
@@ -30,6 +30,7 @@ from sameas_loaders.store.loading import write_graph
 PHASES = ["load", "align", "publish"]
 KILLS = 20
 DECISIONS = "MATCH (a)-[r]->(b) WHERE r.decisionId IS NOT NULL RETURN a.key, b.key, properties(r)"
+DOUBLED = "MATCH (n:SameasEntity) WHERE COUNT { (n)-[:SAME_AS]-(:SameasEntity) } > 1 RETURN n"
 
 
 def job(graph, announce=lambda phase: None):
@@ -66,13 +67,13 @@ def state(driver):
 
 
 def old_or_new(found, old, new):
-    """Whether each entity has its old link or its new one, and only that."""
-    for side in (0, 1):
-        now, before, after = ({pair[side]: pair for pair in pairs} for pairs in (found, old, new))
-        strays = (now.get(k) not in (before.get(k), after.get(k)) for k in now | before | after)
-        if len(now) < len(found) or any(strays):
-            return False
-    return True
+    """Whether each node has its old links or its new ones, and only those."""
+    now, before, after = tables = [defaultdict(list) for _ in range(3)]
+    for table, pairs in zip(tables, (found, old, new), strict=True):
+        for pair in pairs:
+            for end in enumerate(pair):
+                table[end].append(pair)
+    return all(now[end] in (before[end], after[end]) for end in now | before | after)
 
 
 def prepare(driver, target, graphs):
@@ -119,13 +120,14 @@ def main() -> None:
                 process.find(server.folder).kill()
                 server.start()
             child.join()
-            found = state(driver)
+            found, doubled = state(driver), driver.execute_query(DOUBLED).records
             job(graphs[number % 2])
             checks = {
                 "rounds": True,
                 "killed before the end": child.exitcode == -9,
                 "left half published": found[:2] not in (old[:2], new[:2]),
                 "old or new link": old_or_new(found[0], old[0], new[0]),
+                "no entity with two partners": not doubled,
                 "decisions kept": found[2] == new[2],
                 "next run as undisturbed": state(driver) == new,
             }
@@ -134,7 +136,7 @@ def main() -> None:
         raced = race(driver, sync_file(server, "fr", "en"), graphs[0])
     print(dict(tally))
     print("two workers, and the runs that they made:", *raced)
-    required = ["old or new link", "decisions kept", "next run as undisturbed"]
+    required = checks.keys() - {"killed before the end", "left half published"}
     survived = all(tally[name] == tally["rounds"] for name in required)
     raise SystemExit(not (survived and raced == (["published", "unchanged"], 1)))
 

@@ -13,7 +13,9 @@ from sameas_cypher import statement
 from sameas_loaders.store import database
 
 SIZES = 1_000, 100_000
-CALLS = 200
+CALLS = 100
+CONTROL = "db.ping"
+"""It reads nothing, so it shows how far the machine's speed moves between the sizes."""
 RECORDS = """
 CREATE (:SameasGraph {name: 'a'}), (:SameasGraph {name: 'b'}),
   (:SameasAlignment {name: 'a<->b', source: 'a', target: 'b', manyToOne: false}),
@@ -23,7 +25,8 @@ CREATE (:SameasGraph {name: 'a'}), (:SameasGraph {name: 'b'}),
 # Two chains, linked node by node. Every fifth link is in review.
 CHAINS = """
 UNWIND range($first, $first + 999) AS i
-CREATE (a:SameasEntity {graph: 'a', key: toString(i)}), (b:SameasEntity {graph: 'b', key: a.key})
+CREATE (a:SameasEntity {graph: 'a', key: toString(i)})
+CREATE (b:SameasEntity {graph: 'b', key: a.key})
 CREATE (a)-[:$(CASE i % 5 WHEN 0 THEN 'MAYBE_SAME_AS' ELSE 'SAME_AS' END) {
   alignment: 'a<->b', runId: 'run', confidence: 1.0 / (1 + i),
   sourceGraph: 'a', sourceKey: a.key, targetGraph: 'b', targetKey: b.key
@@ -82,13 +85,14 @@ def profiles(driver) -> dict[str, tuple[int, list[str]]]:
 
 def milliseconds(driver) -> dict[str, float]:
     """Median times over Bolt. Each round is rolled back, so all meet the same data."""
+    calls = {call: f"sameas.{call}" for call in PROCEDURES} | {CONTROL: "db.ping() YIELD success"}
     times = defaultdict(list)
     with driver.session() as session:
         for _ in range(CALLS):
             with session.begin_transaction() as tx:
-                for call in PROCEDURES:
+                for call, text in calls.items():
                     start = perf_counter()
-                    tx.run(f"{PAIR} CALL sameas.{call} RETURN count(*)").consume()
+                    tx.run(f"{PAIR} CALL {text} RETURN count(*)").consume()
                     times[call].append(1000 * (perf_counter() - start))
                 tx.rollback()
     return {call: median(taken) for call, taken in times.items()}
@@ -102,7 +106,7 @@ def main() -> None:
             if not start:
                 milliseconds(driver)  # Warms the JVM.
             times = milliseconds(driver)
-            for call, (hits, scans) in profiles(driver).items():
+            for call, (hits, scans) in ({CONTROL: (0, [])} | profiles(driver)).items():
                 rows[call].append(f"{times[call]:6.1f} ms {hits:5} hits {len(scans)} scans")
     print(" " * 16, *(f"{size:>20,} pairs   " for size in SIZES))
     for call, cells in rows.items():
