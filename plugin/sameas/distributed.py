@@ -65,11 +65,11 @@ def _run(work: Callable[[Any], Any], pieces: Sequence[Any], on_gpu: bool) -> Ite
     import ray
 
     needed = "GPU" if on_gpu else "CPU"
-    if not ray.cluster_resources().get(needed):  # type: ignore[no-untyped-call]
+    if not ray.cluster_resources().get(needed):
         raise SameasError(f"The Ray cluster has no {needed} to work on.")
     # By default a GPU's worker ends with each task, and would load the model again for the next.
     task = ray.remote(num_gpus=int(on_gpu), max_calls=0, scheduling_strategy="SPREAD")(_do)
-    shared = [ray.put(ray.cloudpickle.dumps(work))]
+    shared = [ray.put(ray.cloudpickle.dumps(work))]  # type: ignore[no-untyped-call]
     pending = [task.remote(shared, piece) for piece in pieces][::-1]
     try:
         while pending:

@@ -4,6 +4,7 @@ import math
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import median
 from time import perf_counter
 from typing import NamedTuple
 
@@ -149,4 +150,4 @@ def _names_per_second(device_name: str) -> float:
         start = perf_counter()
         (rows @ weights.T)[0, 0].item()
         times.append(perf_counter() - start)
-    return 2 * rows.numel() * len(weights) / sorted(times)[4] / OPERATIONS_PER_NAME
+    return float(2 * rows.numel() * len(weights) / median(times) / OPERATIONS_PER_NAME)

@@ -22,7 +22,7 @@ def run(*arguments):
 
 
 def without_figures(text):
-    return re.sub(r"[\d.,]+ (seconds|minutes|GB)", "…", text)
+    return re.sub(r"[\d.,]+ (seconds|minutes|GB|to)", "…", text)
 
 
 def test_the_example_in_the_docs(monkeypatch):

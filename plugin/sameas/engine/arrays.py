@@ -94,7 +94,8 @@ def best_rival(groups: Ints, values: Floats, size: int, empty: float = 0) -> Flo
 def distinct(values: Ints) -> Ints:
     """Sorted, without repeats."""
     values = np.sort(values)
-    return values[np.append(True, values[1:] != values[:-1])[: len(values)]]
+    firsts: Bools = np.append(True, values[1:] != values[:-1])[: len(values)]
+    return values[firsts]
 
 
 def find(ordered: Ints, wanted: Ints) -> Ints:

@@ -9,7 +9,7 @@ import torch
 from scipy.sparse import csr_array, csr_matrix, vstack
 from sparse_dot_topn import sp_matmul_topn
 
-from sameas.engine.arrays import Floats, Ints, Sparse, rows_of, with_values
+from sameas.engine.arrays import Floats, Ints, Sparse, rows_of, sparse, with_values
 from sameas.engine.pairs import Pairs
 from sameas.engine.vector_search import Best, compare_all, exact, index_pays, indexed
 from sameas.engine.workers import spread
@@ -114,12 +114,12 @@ def _look_up_piece(holders: "csr_matrix[Any]", k: int, queries: Sparse) -> Spars
     spent[order] = running - np.append(0, running)[queries.indptr[rows]]
     affordable = with_values(queries, queries.data * ((costs > 0) & (spent <= LOOKUP_BUDGET)))
     if not affordable.nnz:
-        return csr_array((queries.shape[0], holders.shape[1]), dtype=np.float32)
-    return csr_array(
-        sp_matmul_topn(
-            csr_matrix(affordable), holders, k, threshold=0.0, n_threads=torch.get_num_threads()
-        )
+        return sparse(rows[:0], keys[:0], 0, (queries.shape[0], holders.shape[1]))
+    threads = torch.get_num_threads()
+    best: Sparse = csr_array(
+        sp_matmul_topn(csr_matrix(affordable), holders, k, threshold=0.0, n_threads=threads)
     )
+    return best
 
 
 def _pieces(queries: Rows) -> list[Rows]:

@@ -88,7 +88,7 @@ class Pairs:
     def dots(self, left: Floats, right: Floats) -> Floats:
         """left[i] · right[j] for each pair (i, j), from arrays of shape (n, d) and (m, d)."""
         tables = torch.from_numpy(left), torch.from_numpy(right)
-        rows, columns = (torch.from_numpy(end).split(DENSE_CHUNK) for end in self.ends)
+        rows, columns = (torch.split(torch.from_numpy(end), DENSE_CHUNK) for end in self.ends)
         parts = [
             tables[0].index_select(0, i).float().mul_(tables[1].index_select(0, j)).sum(1)
             for i, j in zip(rows, columns, strict=True)

@@ -55,4 +55,5 @@ def consistency(first: Scored, refined: Scored) -> Floats:
     cosine = group_sum(refined.pairs.rows, products, size) / np.maximum(
         lengths[0] * lengths[1], 1e-300
     )
-    return np.clip(cosine, 0, 1)
+    clipped: Floats = np.clip(cosine, 0, 1)
+    return clipped

@@ -59,7 +59,7 @@ def compare_all(
     """Each query's best items and, from the same products, each item's best queries if wanted."""
     size = TILE[kind_of(device)]
     left, right = (
-        torch.tensor(table, dtype=number_format(device), device=device).split(size)
+        torch.split(torch.tensor(table, dtype=number_format(device), device=device), size)
         for table in (queries, items)
     )
     forth, back = list(map(Best.none, left)), list(map(Best.none, right))

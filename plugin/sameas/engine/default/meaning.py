@@ -71,7 +71,7 @@ def _centred(vectors: Floats) -> Floats:
     """Less their mean, which is mostly their language."""
     table = torch.from_numpy(vectors)
     mean = table.sum(0, dtype=torch.float32) / (len(table) + MEAN_PRIOR)
-    return torch.cat([normalize(rows - mean).half() for rows in table.split(CHUNK)]).numpy()
+    return torch.cat([normalize(rows - mean).half() for rows in torch.split(table, CHUNK)]).numpy()
 
 
 def _pooled(by_name: Floats, owners: Ints) -> Floats:

@@ -110,7 +110,7 @@ class Spelling:
         self._repeated = max(map(_repeated, equal))
         # Names that repeat within a graph show how often they would by chance between the two.
         by_chance = self._repeated * min(side.nnz for side in equal)
-        self._coincidence = min(1, by_chance / max(1, np.count_nonzero(once)))
+        self._coincidence = min(1, by_chance / max(1, int(once.sum())))
 
     def candidates(self, among: Sides, asking: Sides) -> Pairs:
         keys = self._names.sides(tf_idf(self._names.pooled(grams(self._squeezed, (3, 6)))))

@@ -7,7 +7,7 @@ import torch
 from scipy.sparse import block_diag
 from torch.nn.functional import embedding_bag
 
-from sameas.engine.arrays import Floats, Sparse, sparse
+from sameas.engine.arrays import Floats, Sparse, row_sums, sparse
 from sameas.engine.default.facts import Comparison, Facts
 from sameas.engine.default.features import Features
 from sameas.engine.default.vocabulary import alike
@@ -71,7 +71,7 @@ def _walk(facts: Facts) -> tuple[Sparse, Floats]:
     """The adjacency with symmetric normalisation, and the diagonal of its square."""
     weights = facts.shares / np.sqrt(facts.degrees[facts.owners] * facts.degrees[facts.values])
     walk = sparse(facts.owners, facts.values, weights, (facts.shape[0], facts.shape[0]))
-    return walk, walk.multiply(walk).sum(axis=1)
+    return walk, row_sums(walk.multiply(walk))
 
 
 def _product(matrix: Sparse, table: torch.Tensor) -> torch.Tensor:
