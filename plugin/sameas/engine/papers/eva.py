@@ -18,7 +18,7 @@ WIDTH = 128
 SEED_SHARE = 0.1
 STAGES, EPOCHS = 4, 20
 BATCH = 1024
-LEARNING_RATE, WEIGHT_DECAY = 0.01, 0.01
+TABLE_RATE, LAYER_RATE, WEIGHT_DECAY = 0.01, 5e-4, 0.01
 ALPHA, BETA = 15, 10
 STRUCTURE_WEIGHT = 0.25
 
@@ -54,10 +54,10 @@ class Network:
             torch.tensor(self.random.normal(0, WIDTH**-0.5, shape)).float().requires_grad_()
             for shape in shapes
         ]
-        groups = [{"params": self.weights[:1]}, {"params": self.weights[1:], "lr": 5e-4}]
         self.optimiser = torch.optim.AdamW(
-            groups, LEARNING_RATE, weight_decay=WEIGHT_DECAY, fused=True
+            self.weights[:1], TABLE_RATE, weight_decay=WEIGHT_DECAY, fused=True
         )
+        self.optimiser.add_param_group({"params": self.weights[1:], "lr": LAYER_RATE})
 
     def embed(self, nodes: Ints | slice = slice(None)) -> torch.Tensor:
         table, first, second = self.weights
@@ -95,5 +95,5 @@ class _SparseProduct(torch.autograd.Function):
 
 
 def _multiply(matrix: Sparse, dense: torch.Tensor) -> torch.Tensor:
-    product: torch.Tensor = _SparseProduct.apply(matrix, dense)  # type: ignore[no-untyped-call]
+    product: torch.Tensor = _SparseProduct.apply(matrix, dense)
     return product

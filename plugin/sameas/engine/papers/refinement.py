@@ -94,12 +94,12 @@ def relation_matching(pairs: Pairs, sides: Both[Neighbourhoods], scores: Scores)
     touched = source.incidence.T.tocsr(), target.incidence.T.tocsr()
     kinds = np.diff(source.incidence.indptr), np.diff(target.incidence.indptr)
 
-    def correction(values: Floats | Ints) -> Floats:
+    def correction(values: Floats) -> Floats:
         return product_at(pairs, touched[0], with_values(extra, extra.data * values), touched[1])
 
     total = product_at(pairs, source.dual_neighbours, relations, target.dual_neighbours)
     total += correction(product_at(joints, source.incidence, relations, target.incidence))
-    weight = correction(kinds[0][joints.rows] * kinds[1][joints.columns])
+    weight = correction(kinds[0][joints.rows].astype(float) * kinds[1][joints.columns])
     weight += (touched[0] @ kinds[0])[pairs.rows] * (touched[1] @ kinds[1])[pairs.columns]
     return total / np.maximum(weight, 1)
 

@@ -42,7 +42,7 @@ def from_views(views: Iterable[tuple[float, Both[Floats]]], device: torch.device
 
     Candidates are searched in a sketch of all views, and then scored in the views themselves.
     """
-    weights, kept, sketches = [], [], []
+    weights, kept, sketches = [], [], list[Floats]()
     for seed, (weight, sides) in enumerate(views):
         weights.append(weight)
         kept.append((sides[0].astype(np.float16), sides[1].astype(np.float16)))
@@ -59,7 +59,7 @@ def from_views(views: Iterable[tuple[float, Both[Floats]]], device: torch.device
 
 def _sketch(vectors: Floats, seed: int) -> Floats:
     """Columns added up with random signs, which keeps dot products in expectation."""
-    signs = np.random.default_rng(seed).choice(np.float32([-1, 1]), vectors.shape[1])
+    signs = np.random.default_rng(seed).choice(np.array([-1, 1], np.float32), vectors.shape[1])
     sketch = np.zeros((len(vectors), SKETCH_WIDTH), np.float32)
     for start in range(0, vectors.shape[1], SKETCH_WIDTH):
         block = slice(start, start + SKETCH_WIDTH)
