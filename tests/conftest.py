@@ -1,8 +1,11 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from sameas.cli import main
 
 pytest_plugins = ["sameas.testing"]
 
@@ -41,3 +44,19 @@ def shared_data():
     if not folder.is_dir():
         pytest.skip("needs the benchmark data in ../shared/data")
     return folder
+
+
+@pytest.fixture
+def sameas(sameas_driver, monkeypatch, capsys, tmp_path):
+    """Run a command in a scratch folder, check its exit status, and return what it printed."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["sameas", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        assert stop.value.code == status, err
+        return err if status else out
+
+    return run

@@ -43,6 +43,18 @@ def test_a_rare_value_outweighs_a_word_that_differs():
     assert ("s", "t") in linked(source, target)
 
 
+def test_without_names_one_equal_value_is_no_link():
+    source = graph(node("s", born="1982-12-09", town="Nevissu"))
+    assert linked(source, graph(node("t", born="2001-09-08", town="Nevissu"))) == set()
+
+
+@pytest.mark.parametrize("size", [2, 3, 6])
+def test_without_names_or_seeds_an_equal_shape_is_no_link(size):
+    keys = [str(i) for i in range(size)]
+    edges = [(keys[i - 1], "next", keys[i]) for i in range(1, size)]
+    assert linked(*(graph(*map(node, keys), edges=edges) for _ in "st")) == set()
+
+
 @pytest.mark.parametrize(
     "one",
     [

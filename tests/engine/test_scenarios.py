@@ -40,6 +40,18 @@ def test_graphs_without_edges_or_names_match_by_attributes():
     assert linked(source, target) == {("s0", "t0"), ("s1", "t1"), ("s2", "t2")}
 
 
+@pytest.mark.parametrize("size", [3, 30, 300])
+@pytest.mark.parametrize("columns", [2, 3])
+def test_nameless_records_with_equal_values_are_linked(size, columns):
+    rng, properties = random.Random(size), ["phone", "code", "number"][:columns]
+    records = [
+        node(str(i), **{name: str(rng.randrange(10**7)) for name in properties})
+        for i in range(size + size // 3)
+    ]
+    source, target = graph(*records[:size]), graph(*records[size // 3 :])
+    assert linked(source, target) == same(set(source.keys) & set(target.keys))
+
+
 def test_one_graph_with_edges_and_one_without():
     source = graph(*CITIES, edges=[("Lisbon", "twin", "Osaka"), ("Quito", "twin", "Tallinn")])
     assert linked(source, graph(*CITIES)) == same(CITIES)
@@ -110,7 +122,9 @@ def test_kanji_are_read_in_japanese_and_still_match_chinese():
     people = {"山本五十六": "Isoroku Yamamoto", "工藤静香": "Shizuka Kudō", "調布市": "Chōfu"}
     japanese = graph(*people, "紀の川市", *CITIES)
     assert set(people.items()) <= linked(japanese, graph(*people.values(), *CITIES))
-    assert ("東京大学", "东京大学") in linked(graph("東京大学", "紀の川市"), graph("东京大学", "北京"))
+    assert ("東京大学", "东京大学") in linked(
+        graph("東京大学", "紀の川市"), graph("东京大学", "北京")
+    )
 
 
 def namesakes(first, second, employed):

@@ -5,7 +5,6 @@ import sys
 
 import pytest
 
-from sameas.cli import main
 from sameas.graphs import query
 from tests.graphs.support import snapshot, value
 from tests.pages import run_page
@@ -25,21 +24,10 @@ GENS = "réf,nom,né\nx,Ivo Lind,23/11/1975\ny,Ana Ruiz,05/05/1969\nz,Omar Hadda
 
 
 @pytest.fixture
-def sameas(sameas_driver, monkeypatch, capsys, tmp_path):
-    """Run a command in a scratch folder, check its exit status, and return what it printed."""
-    monkeypatch.chdir(tmp_path)
+def sameas(sameas, tmp_path):
     (tmp_path / "people.csv").write_text(PEOPLE, encoding="utf-8")
     (tmp_path / "gens.csv").write_text(GENS, encoding="utf-8")
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["sameas", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        assert stop.value.code == status, err
-        return err if status else out
-
-    return run
+    return sameas
 
 
 def table(text):

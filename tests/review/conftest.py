@@ -1,11 +1,9 @@
 import os
 import shutil
-import sys
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from sameas.cli import main
 from tests.links.support import world
 from tests.review.support import QUIET_CHROMIUM
 
@@ -34,19 +32,3 @@ def tab(browser):
     yield tab
     tab.close()
     assert errors == []
-
-
-@pytest.fixture
-def sameas(sameas_driver, monkeypatch, capsys, tmp_path):
-    """Run a command in a scratch folder, check its exit status, and return what it printed."""
-    monkeypatch.chdir(tmp_path)
-
-    def run(*arguments, status=0):
-        monkeypatch.setattr(sys, "argv", ["sameas", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        out, err = capsys.readouterr()
-        assert stop.value.code == status, err
-        return err if status else out
-
-    return run

@@ -25,18 +25,24 @@ SAME_SCRIPT = 0.9
 
 
 def join_odds(features: Features) -> Floats:
-    """The least log-odds of each pair. An equal, unique name counts, unless facts tell."""
+    """The least log-odds of each pair. What a plain join would find should not be missed.
+
+    An equal, unique name counts unless facts tell, and without names, an equal record does.
+    """
     chance = np.minimum(features.get("name.unique", 0), JOIN) * ~_facts_tell(features)
+    if "attribute.shared_rare" in features:
+        chance = np.maximum(chance, JOIN * _same_record(features))
     with np.errstate(divide="ignore"):
         odds: Floats = np.log(chance / (1 - chance))
     return odds
 
 
 def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features) -> Scored:
-    """The same pairs, with no more than `DOUBT` for those that look like two related things."""
+    """The same pairs, with no more than `DOUBT` for guesses and for related things."""
     pairs, probability = scored
     known = defaultdict(lambda: np.zeros(len(pairs)), features)
     doubted = (known["name.numbers_alone_min"] > 0) | (_facts_tell(features) & _unlike(known))
+    doubted |= _nameless_guess(known, grounded=len(rules.seeds) > 0 or known["name.named"].any())
     backed = known["attribute.shared_rare"] >= RARE_VALUE
     if rules.one_graph:  # Here siblings share neighbours just as duplicates do.
         doubted |= _distinct_in_one_graph(problem, pairs)
@@ -46,6 +52,19 @@ def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features
     unsure = (probability > DOUBT) & other_name & ~doubted & ~backed
     doubted[unsure] = differ_in_a_word(problem, pairs[unsure])
     return Scored(pairs, np.where(doubted, np.minimum(probability, DOUBT), probability))
+
+
+def _same_record(features: Features) -> Bools:
+    """No names to compare, two values that no one else has, and all the values of one end."""
+    same: Bools = np.expm1(features["attribute.shared_rare"]) > 1.99
+    return same & (features["attribute.lacking_min"] < 1e-3) & (features["name.named"] == 0)
+
+
+def _nameless_guess(features: Features, grounded: bool) -> Bools:
+    """At most one equal value, and no linked neighbour that goes back to a name or a seed."""
+    few_values: Bools = np.expm1(features["attribute.shared"]) < 1.5
+    neighbours = grounded & (features["neighbour.shared"] > 0)
+    return few_values & ~neighbours & (features["name.named"] == 0)
 
 
 def _facts_tell(features: Features) -> Bools:
