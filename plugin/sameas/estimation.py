@@ -23,8 +23,8 @@ class Cost(NamedTuple):
     memory: float
 
 
-# Fitted to the runs of `python -m benchmarks.speed sizes`, whose hardware is in docs/speed.md.
-START, MODEL = Cost(2, 0.6e9), Cost(9, 0.9e9)
+# Set from the runs of `python -m benchmarks.speed sizes`, whose hardware is in docs/speed.md.
+START, MODEL = Cost(2, 0.75e9), Cost(7, 1.7e9)
 ENTITY, TRIPLE, TEXT = Cost(100e-6, 3500), Cost(15e-6, 300), Cost(40e-6, 1500)
 VECTOR = Cost(100e-6, 4000)
 OTHER_METHODS = Cost(1e-3, 20_000)
@@ -71,12 +71,12 @@ def estimate(source: Graph, target: Graph, settings: Settings = Settings()) -> E
     """The time and memory that `align_graphs` will need on this machine."""
     size, names = Size.of(source, target), _names_to_encode(source, target, settings)
     least, rate = _engine(size, settings), _names_per_second(settings.device)
-    encoding = MODEL.seconds + names / rate if names else 0
+    encoding = MODEL.seconds + names / rate  # Relations' names may need the model too.
     return Estimate(
         size,
         least.seconds + names * VECTOR.seconds + encoding,
         least.seconds,
-        least.memory + names * VECTOR.memory + (MODEL.memory if names else 0),
+        least.memory + names * VECTOR.memory + MODEL.memory,
         least.memory,
         available_memory(),
     )
