@@ -42,7 +42,7 @@ def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features
     pairs, probability = scored
     known = defaultdict(lambda: np.zeros(len(pairs)), features)
     doubted = (known["name.numbers_alone_min"] > 0) | (_facts_tell(features) & _unlike(known))
-    doubted |= _nameless_guess(known, grounded=len(rules.seeds) > 0 or known["name.named"].any())
+    doubted |= _nameless_guess(known, grounded=bool(len(rules.seeds) or known["name.named"].any()))
     backed = known["attribute.shared_rare"] >= RARE_VALUE
     if rules.one_graph:  # Here siblings share neighbours just as duplicates do.
         doubted |= _distinct_in_one_graph(problem, pairs)
@@ -56,15 +56,18 @@ def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features
 
 def _same_record(features: Features) -> Bools:
     """No names to compare, two values that no one else has, and all the values of one end."""
-    same: Bools = np.expm1(features["attribute.shared_rare"]) > 1.99
-    return same & (features["attribute.lacking_min"] < 1e-3) & (features["name.named"] == 0)
+    two_values = np.expm1(features["attribute.shared_rare"]) > 1.99
+    whole = features["attribute.lacking_min"] < 1e-3
+    same: Bools = two_values & whole & (features["name.named"] == 0)
+    return same
 
 
 def _nameless_guess(features: Features, grounded: bool) -> Bools:
     """At most one equal value, and no linked neighbour that goes back to a name or a seed."""
-    few_values: Bools = np.expm1(features["attribute.shared"]) < 1.5
+    few_values = np.expm1(features["attribute.shared"]) < 1.5
     neighbours = grounded & (features["neighbour.shared"] > 0)
-    return few_values & ~neighbours & (features["name.named"] == 0)
+    guess: Bools = few_values & ~neighbours & (features["name.named"] == 0)
+    return guess
 
 
 def _facts_tell(features: Features) -> Bools:
