@@ -2,11 +2,18 @@
 
 import random
 import unicodedata
+from itertools import product
 
 import pytest
 
 import sameas
 from tests.engine.support import CITIES, graph, invented, linked, node, pairs, same
+
+WORDS = [
+    "Red Blue Green Old New North South High Low Big Dark Cold Wild Royal Free Iron Gold".split(),
+    "River Hill Park Lake Stone Field Wood Sea Bay Star Moon Fox Rose Wind Sand Fire Ice".split(),
+    "Bank Club Farm Hotel Gym Press Band Hall Inn Mill Way Shop Team Pub Zoo Bar Lab Spa".split(),
+]
 
 
 def test_entities_without_a_partner_stay_unlinked():
@@ -18,7 +25,8 @@ def test_entities_without_a_partner_stay_unlinked():
 
 
 def test_few_against_many_gives_the_same_links_both_ways_round():
-    names = invented(5010, seed=1)
+    # Plain words are few tokens, and all 5,000 names have to be encoded.
+    names = [" ".join(words) for words in product(*WORDS)][:5010]
     random.Random(0).shuffle(names)
     few, many = graph(*names[:50]), graph(*names[10:])
     result = sameas.align_graphs(few, many, sameas.Settings(top_k=7))
@@ -136,6 +144,22 @@ def namesakes(first, second, employed):
 def test_namesakes_are_told_apart_by_their_employers():
     found = linked(namesakes("a", "b", employed=True), namesakes("y", "x", employed=True))
     assert found == {("a", "y"), ("b", "x")} | same(["Norte Bank", "Delta Foods"])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_many_namesakes_go_with_their_own_neighbours(seed):
+    rng = random.Random(seed)
+    places, count = invented(40, seed=8), rng.choice([2, 3, 5])
+    edges = [
+        (f"town{i}", kind, places.pop())
+        for i in range(count)
+        for kind in ("state", "river", "mayor", "club")[: rng.randint(1, 4)]
+    ]
+    towns = [node(f"town{i}", "Springfield") for i in range(count)]
+    source, target = (graph(*towns, *(tail for *_, tail in edges), edges=edges) for _ in "st")
+    found = linked(source, target)
+    assert found <= same(source.keys)
+    assert found >= same(town.key for town in towns)
 
 
 def test_namesakes_are_told_apart_by_an_attribute():

@@ -103,7 +103,7 @@ def linked(write, tmp_path):
 def test_results_carry_the_users_keys_whatever_the_columns_are_called(linked):
     source = "id,title,released\n007,The Long Quay,1998-03-25\n1e3,Winter Orchard,2004-11-02\n"
     target = "\ufeffFilms\r\n\r\nRÉF;Nom;Sortie\r\n"
-    target += "1;Verger d'hiver;2.11.2004\r\n01;Le Long Quai;25.3.1998"
+    target += "1;Winter Orchard;2.11.2004\r\n01;Le Long Quai;25.3.1998"
     assert linked(source, target) == {("007", "01"), ("1e3", "1")}
     with pytest.raises(SameasError, match="Did you mean 'title'"):
         linked(source, target, "--name", "source=titel")

@@ -9,6 +9,7 @@ from sameas.engine.arrays import Bools, Floats, group_max, group_ranks
 from sameas.engine.candidates import Sides
 from sameas.engine.default.evidence import Evidence
 from sameas.engine.default.features import Features
+from sameas.engine.default.homonyms import Homonyms
 from sameas.engine.default.safeguards import join_odds
 from sameas.engine.ordering import twins
 from sameas.engine.pairs import Pairs
@@ -44,6 +45,7 @@ class Rounds:
         self._twins = [
             twins(graph, end) for graph, end in zip(problem.graphs, rules.seeds.ends, strict=True)
         ]
+        self._homonyms = Homonyms(problem.graphs, rules.exclusive)
         nothing = Scored(Pairs.none(problem.shape), np.empty(0))
         self.latest = self.first = nothing
         """Probabilities from the last round, and from the first one that had all names."""
@@ -86,6 +88,7 @@ class Rounds:
             self.features = self.evidence.features(pairs) | self._circumstances()
             log_odds = yield Question(pairs, self.features)
             log_odds = np.maximum(log_odds, join_odds(self.features))
+            log_odds = self._homonyms.restrain(pairs, log_odds, self.features)
             probability = partial_sinkhorn(
                 pairs, self.evidence.restrain(pairs, log_odds), rules.exclusive
             )
