@@ -10,6 +10,7 @@ from sameas.engine.spelling import numbers
 from tests.engine.support import CITIES, graph, invented, linked, node, pairs, same
 
 COMPANY = invented(30, seed=7)
+KINDS = [(0, "state"), (1, "river")]
 RELATED = [
     ("General Motors", "General Mills"),
     ("Bank of Austria", "Bank of Australia"),
@@ -41,6 +42,19 @@ def test_a_rare_value_outweighs_a_word_that_differs():
     source = graph(node("s", "Lena Berg", phone="555 9482"), *others)
     target = graph(node("t", "Lena Okafor", phone="555 9482"), *others)
     assert ("s", "t") in linked(source, target)
+
+
+def test_one_name_with_other_neighbours_is_another_thing():
+    names = invented(34, seed=9)
+    towns, places = names[:10], names[10:]
+    edges = [(town, kind, places[2 * i + j]) for i, town in enumerate(towns) for j, kind in KINDS]
+    source, target = (
+        graph("Frankfurt", *names, edges=[*edges, *(("Frankfurt", k, own[j]) for j, k in KINDS)])
+        for own in (places[20:22], places[22:])
+    )
+    found = linked(source, target)
+    assert ("Frankfurt", "Frankfurt") not in found
+    assert found >= same(towns)
 
 
 def test_without_names_one_equal_value_is_no_link():

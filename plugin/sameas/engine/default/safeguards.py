@@ -22,6 +22,8 @@ TELLING = 0.5
 RARE_VALUE, RARE_NEIGHBOUR = 0.4, 0.02
 """With this much in common, a pair does not rest on its names alone."""
 SAME_SCRIPT = 0.9
+CLASH = 2
+"""Partners differ this much about one time in e²."""
 
 
 def join_odds(features: Features) -> Floats:
@@ -43,6 +45,7 @@ def held_back(problem: Problem, rules: Rules, scored: Scored, features: Features
     known = defaultdict(lambda: np.zeros(len(pairs)), features)
     doubted = (known["name.numbers_alone_min"] > 0) | (_facts_tell(features) & _unlike(known))
     doubted |= _nameless_guess(known, grounded=bool(len(rules.seeds) or known["name.named"].any()))
+    doubted |= _contradicted(known)
     backed = known["attribute.shared_rare"] >= RARE_VALUE
     if rules.one_graph:  # Here siblings share neighbours just as duplicates do.
         doubted |= _distinct_in_one_graph(problem, pairs)
@@ -77,6 +80,14 @@ def _facts_tell(features: Features) -> Bools:
         if (usual := features.get(f"{kind}.shared_usual")) is not None:
             tell = tell | ((usual >= TELLING) & (features[f"{kind}.degree_min"] > 0))
     return tell
+
+
+def _contradicted(features: Features) -> Bools:
+    """One name, but facts that partners nearly always share clash, and nothing rare is shared."""
+    clash = sum(np.expm1(features[f"{kind}.clash_min"]) for kind in FACTS)
+    rare = sum(np.expm1(features[f"{kind}.shared_rare"]) for kind in FACTS)
+    contradicted: Bools = (features["name.equal"] > 0) & (clash >= CLASH) & (rare < 0.2)
+    return contradicted
 
 
 def _unlike(features: Features) -> Bools:
