@@ -81,6 +81,19 @@ def test_decisions_outlast_runs_reloads_and_rollbacks(world):
     assert (world.asked[-1].seeds, world.asked[-1].rejected) == ({("a1", "b2")}, {("a0", "b0")})
 
 
+@pytest.mark.parametrize(("graph", "rival"), [("a", "a2 b1"), ("b", "a1 b2")])
+def test_the_partner_of_an_absent_entity_gets_no_second_link(world, graph, rival):
+    world.decide("accept", "a1 b1")
+    world.load(graph, [0, 2, 3])
+    world.align("ab", {"a0 b0": 0.99, rival: 0.99})
+    [doubt] = links.review.pending(world.driver)
+    assert doubt.conflict == "its accepted partner is absent"
+    world.load(graph)
+    assert world.pairs() == ["a0 b0", "a1 b1"]
+    world.align("ab")
+    assert waiting(world) == []
+
+
 def test_a_decision_made_while_a_run_computes_stands(world, monkeypatch):
     def engine(*arguments):
         world.decide("reject", "a0 b0")

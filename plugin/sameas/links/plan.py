@@ -10,6 +10,7 @@ from sameas_loaders.store import database
 from sameas_loaders.store.database import Tx
 
 ENDS = ["start", "end"]
+PARTNER_ABSENT = "its accepted partner is absent"
 _IDENTITY = [*ENDS, "type", "runId", "conflict"]
 
 
@@ -76,6 +77,7 @@ def make_plan(tx: Tx, pair: Pair, proposals: pl.DataFrame, many_to_one: bool) ->
     wanted = _undecided(pair.locate(tx, proposals), people, pair, many_to_one).with_columns(
         **graphs
     )
+    promised = _promised(tx, pair, many_to_one)
     foreign = live.filter(
         ~BY_PEOPLE,
         pl.col("alignment") != pair.name,
@@ -85,7 +87,7 @@ def make_plan(tx: Tx, pair: Pair, proposals: pl.DataFrame, many_to_one: bool) ->
         people.filter(type=SAME).with_columns(**graphs),
         live.filter(BY_PEOPLE, type=SAME).join(people, on="id", how="anti"),
     ]
-    contenders = [wanted.filter(type=SAME), foreign, *standing]
+    contenders = [wanted.filter(~promised, type=SAME), foreign, *standing]
     columns = [*ENDS, *graphs, "confidence"]
     reasons = conflicts(
         pl.concat(links.select(columns) for links in contenders), live.filter(type=NOT_SAME)
@@ -94,6 +96,9 @@ def make_plan(tx: Tx, pair: Pair, proposals: pl.DataFrame, many_to_one: bool) ->
     wanted = pl.concat(
         [
             _held_back(contenders[0], reasons.head(ours)),
+            wanted.filter(promised, type=SAME).with_columns(
+                type=pl.lit(MAYBE), conflict=pl.lit(PARTNER_ABSENT)
+            ),
             wanted.filter(type=MAYBE).with_columns(conflict=pl.lit(None, pl.String)),
         ]
     )
@@ -128,6 +133,16 @@ def _undecided(
     for end in [] if pair.source == pair.target else ["start"] if many_to_one else ENDS:
         links = links.join(people.filter(type=SAME), on=end, how="anti")
     return links
+
+
+def _promised(tx: Tx, pair: Pair, many_to_one: bool) -> pl.Expr:
+    """Whether a link would give a node two partners once a load brings its accepted one back."""
+    rivals = {"start": pair.target} | ({} if many_to_one else {"end": pair.source})
+    promised = pl.lit(False)
+    for end, graph in rivals.items() if pair.source != pair.target else ():
+        [(ids,)] = database.run(tx, "links/read_promised", graph=graph)
+        promised |= pl.col(end).is_in(pl.Series(ids, dtype=pl.String).implode())
+    return promised
 
 
 def _held_back(links: pl.DataFrame, reasons: pl.Series) -> pl.DataFrame:
