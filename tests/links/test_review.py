@@ -87,7 +87,7 @@ def test_the_partner_of_an_absent_entity_gets_no_second_link(world, graph, rival
     world.load(graph, [0, 2, 3])
     world.align("ab", {"a0 b0": 0.99, rival: 0.99})
     [doubt] = links.review.pending(world.driver)
-    assert doubt.conflict == "its accepted partner is absent"
+    assert doubt.conflict == "rivals an absent accepted partner"
     world.load(graph)
     assert world.pairs() == ["a0 b0", "a1 b1"]
     world.align("ab")

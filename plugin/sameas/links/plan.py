@@ -10,7 +10,7 @@ from sameas_loaders.store import database
 from sameas_loaders.store.database import Tx
 
 ENDS = ["start", "end"]
-PARTNER_ABSENT = "its accepted partner is absent"
+PARTNER_ABSENT = "rivals an absent accepted partner"
 _IDENTITY = [*ENDS, "type", "runId", "conflict"]
 
 
