@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from sameas_loaders.errors import SameasError, unknown
 
 METHODS = ("default", "eralign++", "eralign", "udcea", "seu", "lightea", "eva")
+SIDES = ("source", "target")
 DEFAULT_MODEL = "sentence-transformers/LaBSE"
 
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from sameas.settings import SIDES
 from sameas_loaders.errors import SameasError
 
 if TYPE_CHECKING:
@@ -20,7 +21,6 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-SIDES = ("source", "target")
 READING_OPTIONS = {
     "key": ("COLUMN", "The column that identifies a row."),
     "name": ("COLUMN", "A column or property that holds names. Repeat it for several."),

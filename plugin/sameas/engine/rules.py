@@ -11,11 +11,9 @@ from sameas.engine.arrays import Bools, Sparse
 from sameas.engine.codes import identifier
 from sameas.engine.pairs import Pairs
 from sameas.engine.spelling import bags
-from sameas.settings import Knowledge, Settings
+from sameas.settings import SIDES, Knowledge, Settings
 from sameas_loaders.errors import SameasError, unknown
 from sameas_loaders.graph import Graph
-
-SIDES = ("source", "target")
 
 
 @dataclass(frozen=True)

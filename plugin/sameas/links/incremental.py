@@ -12,10 +12,9 @@ from xxhash import xxh3_64_intdigest
 from sameas.links.clusters import components
 from sameas.links.pair import mapped
 from sameas.results import Alignment
-from sameas.settings import Knowledge, Settings
+from sameas.settings import SIDES, Knowledge, Settings
 from sameas_loaders.graph import Graph
 
-SIDES = ("source", "target")
 LARGEST_FOCUS = 0.5
 """When more than this share of the entities is in doubt, a full run costs little more."""
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
